@@ -1,0 +1,100 @@
+#' Combine profiles
+#'
+#' `c()` pools the runs of several profiles, one after another, so the result's
+#' times are the mean over all those runs. It has the first profile's view. A
+#' measure that any of them lacks is `NA` in the result, since a part would pass
+#' for the whole.
+#'
+#' @param ... Profiles.
+#' @return A `prof_tree`.
+#' @examples
+#' a <- prof_tree(lm(mpg ~ ., mtcars), times = 20)
+#' b <- prof_tree(lm(mpg ~ ., mtcars), times = 30)
+#' prof_info(c(a, b))$runs
+#' @export
+c.prof_tree <- function(...) {
+  profiles <- unname(Filter(Negate(is.null), list(...)))
+  for (x in profiles) {
+    check_profile(x, "...")
+  }
+  runs <- vapply(profiles, function(x) x$info$runs, 0)
+  ends <- vapply(profiles, function(x) max(0, x$samples$time), 0)
+  profiles <- Map(shift_samples, profiles, offsets(ends), offsets(runs))
+  x <- bind_profiles(profiles)
+  x$info <- pool_info(lapply(profiles, `[[`, "info"), x$samples)
+  labels <- unique(vapply(profiles, `[[`, "", "label"))
+  if (length(labels) > 1L) {
+    x$label <- paste(length(profiles), "profiles")
+  }
+  x$view$rooted <- length(labels) == 1L &&
+    all(vapply(profiles, function(x) x$view$rooted, NA))
+  x$view$real.time <- x$view$real.time || is.null(x$samples$cpu)
+  x
+}
+
+# Where each of several pieces starts when they are laid end to end.
+offsets <- function(sizes) {
+  cumsum(sizes) - sizes
+}
+
+shift_samples <- function(x, seconds, runs) {
+  x$samples$time <- x$samples$time + seconds
+  x$samples$run <- sample_column(x, "run") + as.integer(runs)
+  x
+}
+
+# Joins the profiles' tables, in time linear in their size. The result has the
+# first one's label, info and view, and the sample columns that they all have.
+bind_profiles <- function(profiles) {
+  profiles <- lapply(profiles, function(x) {
+    x$samples$process <- sample_column(x, "process")
+    x
+  })
+  tables <- c("functions", "files", "frames", "stacks", "samples", "processes")
+  x <- profiles[[1L]]
+  sizes <- list()
+  for (table in tables) {
+    pieces <- lapply(profiles, `[[`, table)
+    sizes[[table]] <- vapply(pieces, function(piece) length(piece[[1L]]), 0L)
+    columns <- Reduce(intersect, unique(lapply(pieces, names)))
+    x[[table]] <- sapply(columns, simplify = FALSE, function(column) {
+      do.call(c, lapply(pieces, `[[`, column))
+    })
+  }
+  renumber <- function(table, column, target) {
+    ids <- x[[table]][[column]]
+    ids + (ids != 0L) * rep(offsets(sizes[[target]]), sizes[[table]])
+  }
+  x$frames$fun <- renumber("frames", "fun", "functions")
+  x$frames$file <- renumber("frames", "file", "files")
+  x$stacks$frame <- renumber("stacks", "frame", "frames")
+  x$stacks$parent <- renumber("stacks", "parent", "stacks")
+  x$samples$stack <- renumber("samples", "stack", "stacks")
+  x$samples$process <- renumber("samples", "process", "processes")
+  compact_profile(merge_processes(x))
+}
+
+merge_processes <- function(x) {
+  same <- row_ids(x$processes$pid, first_match(x$processes$worker))
+  x$samples$process <- same[x$samples$process]
+  x$processes <- take_rows(x$processes, !duplicated(same))
+  x
+}
+
+pool_info <- function(infos, samples) {
+  field <- function(name) unlist(lapply(infos, `[[`, name))
+  info <- infos[[1L]]
+  for (name in c("runs", "thread.cpu", "child.cpu", "skipped")) {
+    info[[name]] <- sum(field(name))
+  }
+  info$status <- c(setdiff(field("status"), "complete"), "complete")[[1L]]
+  info$has.gc <- all(field("has.gc"))
+  info$memory <- if (is.null(samples$alloc)) {
+    NA_character_
+  } else if (all(field("memory") %in% "counted")) {
+    "counted"
+  } else {
+    "lower bound"
+  }
+  info
+}

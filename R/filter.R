@@ -1,0 +1,120 @@
+#' Keep or drop samples
+#'
+#' `prof_filter()` keeps the samples that meet every condition given, with their
+#' whole stacks. Times stay per run.
+#'
+#' @param x A profile.
+#' @param keep,drop Function names. A sample is kept if any of `keep` is on its
+#'   stack, and dropped if any of `drop` is.
+#' @param time A window `c(from, to)`, in seconds on the clock of
+#'   [prof_samples()]. A sample that spans an edge keeps its share.
+#' @param run Run numbers, or `"first"` for the first evaluation, which is kept
+#'   apart when it served as the warm-up.
+#' @return A `prof_tree`.
+#' @seealso [prof_focus()] also removes the callers.
+#' @examples
+#' p <- prof_tree(lm(mpg ~ ., mtcars), target.time = 0.2)
+#' prof_filter(p, drop = "<GC>")
+#' prof_filter(p, time = c(0, 0.1))
+#' prof_filter(p, run = "first")
+#' @export
+prof_filter <- function(x, keep = NULL, drop = NULL, time = NULL, run = NULL) {
+  check_profile(x)
+  check_names(keep)
+  check_names(drop)
+  if (!is.null(time) && !is_window(time)) {
+    stop_argument("time", "two numbers, `c(from, to)`, in order")
+  }
+  if (!is.null(run)) {
+    x <- keep_runs(x, run)
+  }
+  if (!is.null(time)) {
+    x <- keep_window(x, time[[1L]], time[[2L]])
+  }
+  if (!is.null(keep) || !is.null(drop)) {
+    x <- keep_functions(x, keep, drop)
+  }
+  x
+}
+
+check_names <- function(value, name = deparse(substitute(value))) {
+  if (!is.null(value) && (!is.character(value) || anyNA(value))) {
+    stop_argument(name, "function names")
+  }
+}
+
+is_window <- function(time) {
+  is.numeric(time) && length(time) == 2L && isTRUE(time[[1L]] <= time[[2L]])
+}
+
+keep_samples <- function(x, is_kept) {
+  x$samples <- take_rows(x$samples, which(is_kept))
+  # These were measured for the whole and cannot be shared out.
+  x$info[c("thread.cpu", "child.cpu")] <- NA_real_
+  compact_profile(x)
+}
+
+# Applies the same change to the warm-up run.
+with_first <- function(x, change, ...) {
+  if (!is.null(x$first)) {
+    x$first <- change(first_run(x), ...)
+  }
+  x
+}
+
+first_run <- function(x) {
+  first <- x$first
+  check_profile(first, "x$first")
+  first$view <- replace(x$view, "rooted", first$view$rooted)
+  first
+}
+
+keep_runs <- function(x, run) {
+  if (identical(run, "first")) {
+    if (!is.null(x$first)) {
+      return(first_run(x))
+    }
+    run <- 1L
+  }
+  if (!is.numeric(run) || !length(run) ||
+        !isTRUE(all(run >= 1 & run <= x$info$runs & run == trunc(run)))) {
+    stop_argument("run", sprintf(
+      "\"first\", or run numbers from 1 to %s", format_count(x$info$runs)
+    ))
+  }
+  run <- sort(unique(run))
+  x$samples$run <- match(sample_column(x, "run"), run)
+  x$info$runs <- as.double(length(run))
+  keep_samples(x, !is.na(x$samples$run))
+}
+
+keep_window <- function(x, from, to) {
+  samples <- x$samples
+  is_timed <- samples$duration > 0
+  end <- pmin(samples$time, to)
+  share <- (end - pmax(samples$time - samples$duration, from)) /
+    samples$duration
+  share[!is_timed] <- samples$time[!is_timed] >= from & samples$time[!is_timed] < to
+  # Rounding must neither shave a whole sample nor keep a sliver of the next.
+  share <- round(share, 6L)
+  shared <- c("duration", "cpu", "alloc", "release", "cons", "dups")
+  for (name in intersect(shared, names(samples))) {
+    samples[[name]] <- samples[[name]] * share
+  }
+  samples$time <- end
+  x$samples <- samples
+  keep_samples(x, share > 0)
+}
+
+keep_functions <- function(x, keep, drop) {
+  tree <- call_path_tree(x)
+  raw_name <- x$functions$name[x$frames$fun][x$stacks$frame]
+  # A name counts whether the view shows it, as `<compile>`, or folds it.
+  has_any <- function(names) {
+    is_under(tree$parent, is_function_row(tree, names))[tree$stack.row] |
+      c(FALSE, is_under(x$stacks$parent, raw_name %in% names))
+  }
+  is_kept <- (is.null(keep) | has_any(keep)) & !has_any(drop)
+  x <- keep_samples(x, is_kept[x$samples$stack + 1L])
+  with_first(x, keep_functions, keep, drop)
+}

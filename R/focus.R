@@ -1,0 +1,152 @@
+#' Zoom in on part of a profile
+#'
+#' `prof_focus()` keeps the time spent under a function or a node, which becomes
+#' the root. For a function, calls from everywhere are merged. For a file or a
+#' line, it keeps the samples that were there or in something called from there.
+#'
+#' @param x A profile.
+#' @param what A function's name, or a node's `id` in `as.data.frame(x)`. A
+#'   file's name, or a place such as `"model.R:12"`, also works.
+#' @param file,line A source file, by its path or the end of it, and any of its
+#'   lines. With one file in the profile, `line` alone is enough.
+#' @return A `prof_tree`.
+#' @seealso [prof_filter()] keeps the callers too.
+#' @examples
+#' p <- prof_tree(lm(mpg ~ ., mtcars), target.time = 0.2)
+#' prof_focus(p, "lm")
+#' prof_focus(p, 2)
+#' @export
+prof_focus <- function(x, what = NULL, file = NULL, line = NULL) {
+  check_profile(x)
+  if (is.null(what) == (is.null(file) && is.null(line))) {
+    stop_argument("what", "given, or else `file` or `line`")
+  }
+  if (is.null(what)) {
+    return(focus_place(x, file, line))
+  }
+  if (is.numeric(what)) {
+    return(focus_node(x, what))
+  }
+  check_string(what)
+  tree <- call_path_tree(x)
+  if (any(is_function_row(tree, what))) {
+    return(focus_function(x, what, tree))
+  }
+  path <- sub(":[0-9]+$", "", what)
+  if (length(matching_files(x, path)) == 0L) {
+    stop_no_function(x, what)
+  }
+  focus_place(x, path, if (path != what) as.numeric(sub(".*:", "", what)))
+}
+
+# The top-down tree with every level of recursion, and its stacks' rows.
+call_path_tree <- function(x) {
+  call_tree(x, inverted = FALSE, collapse.recursion = FALSE, stacks = TRUE)
+}
+
+is_function_row <- function(tree, names) {
+  tree$name %in% names & !is.na(tree$fun)
+}
+
+stop_no_function <- function(x, name) {
+  stop_proftree(
+    "not_found", "No function %s is in this profile%s.", quote_text(name),
+    if (name %in% x$functions$name) {
+      "'s view; update() can show folded frames"
+    } else {
+      "; prof_functions() lists those that are"
+    }
+  )
+}
+
+focus_function <- function(x, name, tree = call_path_tree(x)) {
+  x <- reroot(x, tree, is_function_row(tree, name), name)
+  with_first(x, focus_function, name)
+}
+
+focus_node <- function(x, what) {
+  tree <- call_tree(x, stacks = TRUE)
+  check_number(what, 1, length(tree$parent), whole = TRUE)
+  if (what == 1) {
+    return(x)
+  }
+  # The warm-up has a tree, and so ids, of its own.
+  x["first"] <- list(NULL)
+  is_node <- seq_along(tree$parent) == what
+  if (x$view$inverted) {
+    keep_samples(x, is_under(tree$parent, is_node)[sample_rows(x, tree)])
+  } else {
+    reroot(x, tree, is_node, tree$name[[what]])
+  }
+}
+
+# Cuts each stack where it enters one of the flagged rows, and drops the rest.
+reroot <- function(x, tree, is_top, name) {
+  is_inside <- is_under(tree$parent, is_top)[tree$stack.row]
+  is_kept <- is_inside[x$samples$stack + 1L]
+  is_old_root <- x$view$rooted && is_top[[1L]]
+  if (name != workers_name) {
+    parent <- x$stacks$parent
+    is_branch <- parent == 0L &
+      x$functions$name[x$frames$fun[x$stacks$frame]] %in% workers_name
+    is_cut <- is_inside[-1L] & !is_inside[parent + 1L]
+    parent[which(is_cut)] <- 0L
+    # Workers' time must stay out of the main process's.
+    in_worker <- is_under(x$stacks$parent, is_branch)
+    parent[which(is_cut & in_worker)] <- which(is_branch)[1L]
+    x$stacks$parent <- parent
+  }
+  x$view$rooted <- is_old_root || name != workers_name
+  x$label <- name
+  keep_samples(x, is_kept)
+}
+
+matching_files <- function(x, file) {
+  paths <- chartr("\\", "/", x$files$path)
+  wanted <- chartr("\\", "/", file)
+  is_same <- paths %in% c(wanted, normalizePath(wanted, "/", mustWork = FALSE))
+  which(if (any(is_same)) is_same else endsWith(paths, paste0("/", wanted)))
+}
+
+# The one file that `file` names, as rows of the profile's table of files.
+find_file <- function(x, file) {
+  rows <- seq_along(x$files$path)
+  if (!is.null(file)) {
+    check_string(file)
+    rows <- matching_files(x, file)
+  }
+  paths <- unique(x$files$path[rows])
+  if (length(paths) != 1L) {
+    stop_proftree(
+      "not_found", "`file` must name one of the profile's source files: %s.",
+      if (length(x$files$path) == 0L) {
+        "it has none"
+      } else {
+        toString(quote_text(if (length(paths)) paths else x$files$path), 300L)
+      }
+    )
+  }
+  rows
+}
+
+focus_place <- function(x, file, line) {
+  path <- x$files$path[[find_file(x, file)[[1L]]]]
+  if (!is.null(line) && (!is.numeric(line) || !length(line) || anyNA(line))) {
+    stop_argument("line", "one or more line numbers")
+  }
+  x <- keep_place(x, path, line)
+  if (length(x$samples$stack) == 0L) {
+    stop_proftree(
+      "not_found", "No sample was there; prof_lines() lists the lines with any."
+    )
+  }
+  x
+}
+
+keep_place <- function(x, path, line) {
+  is_there <- x$files$path[x$frames$file] %in% path &
+    (is.null(line) | x$frames$line %in% line)
+  is_inside <- c(FALSE, is_under(x$stacks$parent, is_there[x$stacks$frame]))
+  x <- keep_samples(x, is_inside[x$samples$stack + 1L])
+  with_first(x, keep_place, path, line)
+}

@@ -1,0 +1,180 @@
+#' Read Rprof logs
+#'
+#' `prof_read()` turns what [utils::Rprof()] wrote into a profile. It reads logs
+#' from any version of R and any platform, with or without memory, GC and line
+#' data, and logs that several calls appended to.
+#'
+#' Each log counts as one run, so the times for several logs are their mean. A
+#' log has one clock and does not say which, so `cpu` and `wait` are `NA`. It
+#' has only heap levels, so `alloc` and `release` are lower bounds.
+#'
+#' A damaged line is skipped, with one warning that gives the count and the
+#' first line number. So is a last line with no line end, because R may have
+#' stopped anywhere in it. A stack that R cut short is kept under
+#' `<deep stack>`. Bytes that are not UTF-8 are shown as `<e9>`.
+#'
+#' @section Limits:
+#' A log is refused if it has a line of more than 8 MiB, a stack of more than
+#' 100,000 frames, or more than 2 million different function names or paths.
+#'
+#' @param file One or more paths, or a connection. A file may be compressed with
+#'   gzip, bzip2 or xz. An open connection is read from where it is and left
+#'   open; any other is opened and closed.
+#' @inheritParams update.prof_tree
+#' @param verbose Whether a long read shows a progress bar.
+#' @return A `prof_tree`.
+#' @examples
+#' log <- tempfile()
+#' writeLines(c("sample.interval=20000", '"g" "f" ', '"g" "f" ', '"f" '), log)
+#' as.data.frame(prof_read(log))
+#' @export
+prof_read <- function(file = "Rprof.out", collapse.recursion = TRUE,
+                      simplify = TRUE, verbose = interactive()) {
+  check_flag(collapse.recursion)
+  check_flag(simplify)
+  check_flag(verbose)
+  x <- attach_sources(read_logs(file, verbose)$profile, NULL)
+  x$view$collapse.recursion <- collapse.recursion
+  x$view$simplify <- simplify
+  x
+}
+
+# The `profile`, with names as R logged them, and its `sections`: for each
+# header, the settings and the number of samples under it.
+read_logs <- function(file, verbose = FALSE) {
+  is_connection <- inherits(file, "connection")
+  if (!is_connection && (!is.character(file) || !length(file) || anyNA(file))) {
+    stop_argument("file", "one or more paths, or a connection")
+  }
+  sources <- if (is_connection) list(file) else as.list(unname(file))
+  labels <- if (is_connection) summary(file)$description else unname(file)
+  reader <- .Call(C_reader_new)
+  on.exit(.Call(C_reader_free, reader))
+  reports <- Map(read_source, sources, labels, MoreArgs = list(reader, verbose))
+  skipped <- warn_damage(reports, labels)
+  log <- .Call(C_reader_result, reader)
+  samples <- c(log$timing, log$memory)
+  if (length(reports) > 1L) {
+    ends <- vapply(reports, `[[`, 0, "samples")
+    samples$run <- rep(seq_along(ends), diff(c(0, ends)))
+  }
+  info <- list(
+    runs = as.double(length(reports)),
+    has.gc = any(log$sections$gc),
+    memory = if (is.null(log$memory)) NA_character_ else "lower bound",
+    skipped = skipped
+  )
+  label <- if (length(labels) > 1L) {
+    paste(length(labels), "logs")
+  } else {
+    basename(enc2native(labels))
+  }
+  list(
+    profile = new_profile(enc2utf8(label), log$tables, samples, info),
+    sections = log$sections
+  )
+}
+
+read_source <- function(source, label, reader, verbose) {
+  if (is.character(source)) {
+    if (!file.exists(source) || dir.exists(source)) {
+      stop_proftree("file", "There is no file %s.", quote_text(source))
+    }
+    # A full path, since file() gives names such as "stdin" another meaning.
+    source <- file.path(normalizePath(dirname(source)), basename(source))
+  }
+  withCallingHandlers(
+    {
+      if (is.character(source)) {
+        feed_path(reader, source, verbose)
+      } else {
+        feed_connection(reader, source, verbose)
+      }
+      .Call(C_reader_end, reader)
+    },
+    error = function(condition) stop_reading(condition, label),
+    # R only warns when it cannot open or decompress a file.
+    warning = function(condition) stop_reading(condition, label)
+  )
+}
+
+stop_reading <- function(condition, label) {
+  is_ours <- inherits(condition, "proftree_error")
+  stop_proftree(
+    if (is_ours) sub("proftree_error_", "", class(condition)[[1L]]) else "file",
+    "Cannot read %s. %s", quote_text(label),
+    encodeString(conditionMessage(condition))
+  )
+}
+
+feed_path <- function(reader, path, verbose) {
+  connection <- file(path)
+  # file() has looked for compression. Without it, C reads and R copies nothing.
+  if (summary(connection)$class != "file") {
+    return(feed_connection(reader, connection, verbose))
+  }
+  close(connection)
+  if (!.Call(C_reader_open, reader, path)) {
+    stop_proftree("file", "It cannot be opened.")
+  }
+  feed_pieces(verbose, file.size(path), function() {
+    .Call(C_reader_advance, reader, 32 * 2^20)
+  })
+}
+
+feed_connection <- function(reader, connection, verbose) {
+  if (!isOpen(connection)) {
+    on.exit(close(connection))
+    open(connection, "rb")
+  }
+  is_binary <- summary(connection)$text == "binary"
+  feed_pieces(verbose, NA, function() {
+    bytes <- if (is_binary) {
+      readBin(connection, raw(), 2^18)
+    } else {
+      lines <- readLines(connection, 1000L, warn = FALSE)
+      charToRaw(paste0(lines, "\n", collapse = "", recycle0 = TRUE))
+    }
+    .Call(C_reader_feed, reader, bytes)
+    length(bytes)
+  })
+}
+
+# `feed()` parses one more piece and returns its size. R can be interrupted
+# between pieces.
+feed_pieces <- function(verbose, size, feed) {
+  if (verbose) {
+    cli::cli_progress_bar("Reading", total = size, type = "download")
+  }
+  repeat {
+    bytes <- feed()
+    if (is.na(bytes)) {
+      stop_proftree("file", "The system reported an error.")
+    }
+    if (bytes == 0) {
+      break
+    }
+    if (verbose) {
+      cli::cli_progress_update(inc = bytes)
+    }
+    Sys.sleep(0)
+  }
+}
+
+# Returns the number of lines skipped.
+warn_damage <- function(reports, labels) {
+  damaged <- vapply(reports, `[[`, 0, "damaged")
+  if (any(damaged > 0)) {
+    index <- which(damaged > 0)[[1L]]
+    report <- reports[[index]]
+    is_only_end <- report$unfinished && report$damaged == 1
+    warn_proftree(
+      "damaged", "Skipped %s damaged line%s line %.0f of %s%s.",
+      format_count(sum(damaged)),
+      if (sum(damaged) > 1) "s; the first is" else ":",
+      report$first, quote_text(labels[[index]]),
+      if (is_only_end) ", which has no line end and may be cut short" else ""
+    )
+  }
+  sum(damaged)
+}

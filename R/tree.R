@@ -1,0 +1,53 @@
+top_level_name <- "<top level>"
+workers_name <- "<workers>"
+
+# Names by the ids that C returns: folding adds `<compile>` at the end.
+function_names <- function(x, fun) {
+  c(x$functions$name, "<compile>")[fun]
+}
+
+# The tree in `x`'s view, with any settings in `...` changed, as columns:
+# `parent`, `depth`, `fun`, `name`, `recursion`, `file`, `line` and a list of
+# `measures`, NULL where not recorded. `stacks = TRUE` adds `stack.row`: the row
+# of raw stack `i` is at `i + 1`.
+call_tree <- function(x, ..., stacks = FALSE) {
+  x$view[...names()] <- list(...)
+  tree <- .Call(C_tree, x, stacks)
+  name <- function_names(x, tree$fun)
+  if (is.na(name[[1L]])) {
+    name[[1L]] <- x$label
+  }
+  tree$name <- name
+  tree
+}
+
+# For each sample, its row in a tree made with `stacks = TRUE`.
+sample_rows <- function(x, tree) {
+  tree$stack.row[x$samples$stack + 1L]
+}
+
+# For the given rows, the names from the outermost function down, joined.
+tree_paths <- function(tree, rows, separator = " > ", name = tree$name) {
+  name[is.na(tree$fun)] <- NA
+  wanted <- tabulate(rows, length(name)) > 0L
+  .Call(C_paths, tree$parent, name, wanted, separator)[rows]
+}
+
+# Measures for a data frame: NA where not recorded.
+measure_columns <- function(measures) {
+  is_absent <- vapply(measures, is.null, NA)
+  if (any(is_absent)) {
+    measures[is_absent] <- list(rep(NA_real_, length(measures$total)))
+  }
+  measures$samples <- as.integer(measures$samples)
+  measures
+}
+
+# The columns that mark native frames, for a profile that has any.
+native_columns <- function(x, fun, prefix = "") {
+  if (has_native_frames(x)) {
+    library <- x$functions$library[fun]
+    columns <- list(native = !is.na(library), library = library)
+    stats::setNames(columns, paste0(prefix, names(columns)))
+  }
+}

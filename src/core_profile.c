@@ -1,0 +1,38 @@
+#include "core_profile.h"
+
+#include <string.h>
+
+static bool all_within(const int32_t *ids, int32_t count, int32_t low,
+                       int32_t high) {
+  bool within = true;
+  for (int32_t i = 0; i < count; i++) {
+    within &= (ids[i] >= low) & (ids[i] <= high);
+  }
+  return within;
+}
+
+bool profile_is_valid(const profile *self, int32_t file_count) {
+  bool ordered = true;
+  for (int32_t i = 0; i < self->stack_count; i++) {
+    ordered &= (self->stack_parent[i] >= 0) & (self->stack_parent[i] <= i);
+  }
+  return ordered &&
+         all_within(self->frame_function, self->frame_count, INT32_MIN,
+                    self->function_count) &&
+         all_within(self->frame_file, self->frame_count, INT32_MIN,
+                    file_count) &&
+         all_within(self->stack_frame, self->stack_count, 1,
+                    self->frame_count) &&
+         all_within(self->sample_stack, self->sample_count, 0,
+                    self->stack_count);
+}
+
+int32_t profile_find_function(const profile *self, const char *name) {
+  for (int32_t i = 0; i < self->function_count; i++) {
+    if (!self->function_is_native[i] &&
+        strcmp(self->function_name[i], name) == 0) {
+      return i + 1;
+    }
+  }
+  return 0;
+}

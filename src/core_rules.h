@@ -1,0 +1,35 @@
+// Which frames `simplify` folds away.
+#ifndef PROFTREE_CORE_RULES_H
+#define PROFTREE_CORE_RULES_H
+
+#include "core_base.h"
+
+// What the frames further out say about the next one.
+typedef enum {
+  ANYWHERE,
+  IN_DISPATCH, // a frame named like the last is the method of that generic
+  IN_COMPILER, // every frame is folded
+  IN_TRY,
+  IN_SUPPRESS,
+  IN_EVAL,
+  IN_EVALUATOR,
+  IN_S7,
+  IN_PIPE
+} fold_context;
+
+typedef enum { KEEP, FOLD, FOLD_AS_RECURSION, BECOME_COMPILE } fold_action;
+
+typedef struct {
+  const char *name;
+  fold_context when;
+  fold_action action;
+  fold_context then;
+} fold_rule;
+
+// The first rule for a name, with or without its `package::`, or null.
+const fold_rule *first_rule(const char *name);
+
+// The rule that applies here, among those from `first` on with its name.
+fold_rule applicable_rule(const fold_rule *first, fold_context context);
+
+#endif

@@ -1,0 +1,100 @@
+#include "r_common.h"
+
+#include <string.h>
+
+#include "core_store.h"
+
+static const char *status_name(status result) {
+  switch (result) {
+  case STATUS_NO_MEMORY:
+    return "no_memory";
+  case STATUS_NOT_A_LOG:
+    return "not_a_log";
+  case STATUS_UTF16:
+    return "utf16";
+  case STATUS_CR_ENDINGS:
+    return "cr_endings";
+  case STATUS_LINE_TOO_LONG:
+    return "line_too_long";
+  case STATUS_TOO_DEEP:
+    return "too_deep";
+  case STATUS_TOO_MANY_NAMES:
+    return "too_many_names";
+  default:
+    return "malformed";
+  }
+}
+
+void check_status(status result) {
+  if (result == STATUS_OK) {
+    return;
+  }
+  SEXP package = PROTECT(Rf_mkString("proftree"));
+  SEXP scope = PROTECT(R_FindNamespace(package));
+  SEXP name = PROTECT(Rf_mkString(status_name(result)));
+  SEXP limit =
+      PROTECT(Rf_ScalarInteger(result == STATUS_TOO_DEEP ? MAX_STACK_DEPTH
+                               : result == STATUS_LINE_TOO_LONG ? MAX_LINE_BYTES
+                                                                : MAX_NAMES));
+  SEXP call = PROTECT(Rf_lang3(Rf_install("stop_status"), name, limit));
+  Rf_eval(call, scope);
+  Rf_error("stop_status() returned");
+}
+
+SEXP list_get(SEXP list, const char *name) {
+  if (TYPEOF(list) != VECSXP) {
+    return R_NilValue;
+  }
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); i++) {
+    if (strcmp(CHAR(STRING_ELT(names, i)), name) == 0) {
+      return VECTOR_ELT(list, i);
+    }
+  }
+  return R_NilValue;
+}
+
+bool list_flag(SEXP list, const char *name) {
+  SEXP flag = list_get(list, name);
+  const bool is_flag = TYPEOF(flag) == LGLSXP && XLENGTH(flag) == 1 &&
+                       LOGICAL_ELT(flag, 0) != NA_LOGICAL;
+  check_status(is_flag ? STATUS_OK : STATUS_MALFORMED);
+  return LOGICAL_ELT(flag, 0) != 0;
+}
+
+int32_t *add_integers(SEXP list, R_xlen_t position, size_t size) {
+  SEXP vector = Rf_allocVector(INTSXP, (R_xlen_t)size);
+  SET_VECTOR_ELT(list, position, vector);
+  return INTEGER(vector);
+}
+
+double *add_zeros(SEXP list, R_xlen_t position, size_t size) {
+  SEXP vector = Rf_allocVector(REALSXP, (R_xlen_t)size);
+  SET_VECTOR_ELT(list, position, vector);
+  if (size > 0) {
+    memset(REAL(vector), 0, size * sizeof(double));
+  }
+  return REAL(vector);
+}
+
+static void check_vector(SEXP vector, int type, R_xlen_t size) {
+  const bool fits = (int)TYPEOF(vector) == type && XLENGTH(vector) == size;
+  check_status(fits ? STATUS_OK : STATUS_MALFORMED);
+}
+
+const int32_t *checked_integers(SEXP vector, R_xlen_t size) {
+  check_vector(vector, INTSXP, size);
+  return INTEGER_RO(vector);
+}
+
+const double *checked_doubles(SEXP vector, R_xlen_t size) {
+  check_vector(vector, REALSXP, size);
+  return REAL_RO(vector);
+}
+
+int32_t checked_length(SEXP vector) {
+  // The margin lets the core count a few added rows without overflow.
+  const bool fits = Rf_isVector(vector) && XLENGTH(vector) < INT32_MAX - 8;
+  check_status(fits ? STATUS_OK : STATUS_MALFORMED);
+  return (int32_t)XLENGTH(vector);
+}

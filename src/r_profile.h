@@ -1,0 +1,18 @@
+// Between a `prof_tree` object, laid out in R/object.R, and the core.
+#ifndef PROFTREE_R_PROFILE_H
+#define PROFTREE_R_PROFILE_H
+
+#include "core_profile.h"
+#include "core_store.h"
+#include "r_common.h"
+
+// Checks the object, so that the core can trust it. The result lasts until the
+// entry point returns.
+profile as_profile(SEXP x);
+view_options as_view(SEXP x);
+
+// A store's `names`, `paths`, `frames` and `stacks`.
+SEXP store_to_list(const store *source);
+SEXP stacks_to_list(const pair_table *stacks);
+
+#endif

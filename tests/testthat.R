@@ -1,0 +1,4 @@
+library(testthat)
+library(proftree)
+
+test_check("proftree")
