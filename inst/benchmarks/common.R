@@ -1,0 +1,157 @@
+# What the benchmarks share. Load it with
+#   source(system.file("benchmarks", "common.R", package = "proftree"))
+# Inputs are made once and kept in the folder that PROFTREE_BENCH_DIR names.
+
+bench_path <- function(name) {
+  folder <- Sys.getenv("PROFTREE_BENCH_DIR", tempdir())
+  dir.create(folder, showWarnings = FALSE, recursive = TRUE)
+  file.path(folder, name)
+}
+
+# The path of a kept file, which `write(path)` makes if it is not there yet.
+cached_file <- function(name, write) {
+  path <- bench_path(name)
+  if (!file.exists(path)) {
+    unfinished <- paste0(path, ".", Sys.getpid())
+    on.exit(unlink(unfinished))
+    write(unfinished)
+    file.rename(unfinished, path)
+  }
+  path
+}
+
+# Median seconds of up to `runs` evaluations; fewer once `budget` is spent.
+median_time <- function(expr, runs = 7L, budget = 3) {
+  code <- substitute(expr)
+  env <- parent.frame()
+  times <- numeric()
+  while (length(times) < runs && sum(times) < budget) {
+    gc(full = FALSE)
+    start <- Sys.time()
+    eval(code, env)
+    times <- c(times, as.double(Sys.time() - start, units = "secs"))
+  }
+  stats::median(times)
+}
+
+# Functions of no arguments, each a fraction of a second of ordinary analysis.
+workloads <- list(
+  glm = function() {
+    d <- data.frame(x = stats::rnorm(2e4), g = gl(20L, 1000L))
+    d$y <- stats::rbinom(2e4, 1L, stats::plogis(d$x))
+    summary(stats::glm(y ~ x + g, stats::binomial(), d))
+  },
+  lme4 = function() {
+    fit <- lme4::lmer(Reaction ~ Days + (Days | Subject), lme4::sleepstudy)
+    herds <- lme4::glmer(
+      cbind(incidence, size - incidence) ~ period + (1 | herd),
+      lme4::cbpp, stats::binomial()
+    )
+    list(summary(fit), stats::predict(herds))
+  },
+  ggplot2 = function() {
+    columns <- lapply(c(x = "carat", y = "price", colour = "cut"), as.name)
+    means <- ggplot2::diamonds |>
+      dplyr::group_by(!!columns$colour, !!columns$x, !!as.name("color")) |>
+      dplyr::summarise(price = mean(!!columns$y), .groups = "drop")
+    grDevices::pdf(NULL)
+    on.exit(grDevices::dev.off())
+    print(
+      ggplot2::ggplot(means, ggplot2::aes(!!!columns)) +
+        ggplot2::geom_point() + ggplot2::facet_wrap(~color)
+    )
+  },
+  frames = function() {
+    out <- NULL
+    for (i in 1:150) {
+      out <- rbind(out, datasets::iris[i, ])
+    }
+    means <- stats::aggregate(. ~ Species, out, mean)
+    utils::capture.output(print(merge(out, means, by = "Species")))
+  },
+  bootstrap = function() {
+    replicate(100L, {
+      rows <- sample(32L, replace = TRUE)
+      stats::coef(stats::lm(mpg ~ wt + hp, datasets::mtcars[rows, ]))
+    })
+  }
+)
+
+run_workloads <- function() {
+  for (workload in workloads) {
+    workload()
+  }
+}
+
+# Gives a package's functions source references, as installing it with its
+# sources would. This changes the namespace, so only a child process calls it.
+add_sources <- function(package) {
+  namespace <- asNamespace(package)
+  is_plain <- function(f) {
+    is.function(f) && !is.object(f) && identical(environment(f), namespace)
+  }
+  functions <- Filter(is_plain, as.list(namespace, sorted = TRUE))
+  for (part in split(functions, seq_along(functions) %/% 25L)) {
+    path <- bench_path(sprintf("%s-%s.R", package, make.names(names(part)[1L])))
+    writeLines(unlist(lapply(part, deparse)), path)
+    code <- tryCatch(parse(path, keep.source = TRUE), error = function(e) NULL)
+    for (i in seq_along(code)) {
+      unlockBinding(names(part)[[i]], namespace)
+      assign(names(part)[[i]], eval(code[[i]], namespace), namespace)
+    }
+  }
+}
+
+# Writes a log of the workloads with memory, GC and line data.
+record_workloads <- function(path, samples) {
+  set.seed(1L)
+  for (package in c("stats", "lme4", "dplyr", "ggplot2")) {
+    add_sources(package)
+  }
+  # The compiler has done most of its work after this.
+  replicate(3L, run_workloads())
+  utils::Rprof(path,
+    interval = 0.004, memory.profiling = TRUE, gc.profiling = TRUE,
+    line.profiling = TRUE, numfiles = 1000L, bufsize = 100000L
+  )
+  replicate(8L, run_workloads())
+  utils::Rprof(NULL)
+}
+
+recorded_samples <- 200000L
+
+recorded_log <- function() {
+  cached_file("stand-in.out", function(path) {
+    common <- system.file("benchmarks", "common.R", package = "proftree")
+    code <- sprintf(
+      "source(%s); record_workloads(%s, %d)",
+      deparse(common), deparse(path), recorded_samples
+    )
+    folder <- deparse(dirname(path))
+    code <- sprintf("Sys.setenv(PROFTREE_BENCH_DIR = %s); %s", folder, code)
+    rscript <- file.path(R.home("bin"), "Rscript")
+    stopifnot(system2(rscript, c("-e", shQuote(code)), stdout = FALSE) == 0L)
+  })
+}
+
+# The path of a log of `samples` samples of the workloads. Past
+# `recorded_samples`, the recording starts over.
+real_log <- function(samples = 200000L, memory = FALSE, lines = FALSE) {
+  name <- sprintf(
+    "%s-%.0f%s%s.out", sub(".out$", "", basename(recorded_log())), samples,
+    if (memory) "-memory" else "", if (lines) "-lines" else ""
+  )
+  cached_file(name, function(path) {
+    text <- readLines(recorded_log())
+    header <- paste0(
+      if (memory) "memory profiling: ", "GC profiling: ",
+      if (lines) "line profiling: ", sub(".* ", "", text[[1L]])
+    )
+    files <- if (lines) text[startsWith(text, "#File")]
+    text <- text[startsWith(text, ":") & grepl("\"", text, fixed = TRUE)]
+    text <- utils::head(text, samples)
+    if (!memory) text <- sub("^[:0-9]*:", "", text, perl = TRUE)
+    if (!lines) text <- gsub("[0-9]+#[0-9]+ ", "", text, perl = TRUE)
+    writeLines(c(header, files, rep_len(text, samples)), path)
+  })
+}
