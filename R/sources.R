@@ -9,6 +9,6 @@ release_sources <- function(sources) {
 }
 
 # `sources` is NULL for a log.
-attach_sources <- function(x, sources) {
+attach_sources <- function(x, sources, written = NULL) {
   x
 }
