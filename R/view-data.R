@@ -1,0 +1,126 @@
+# What the viewer is sent: named columns of text or whole numbers, packed into
+# one string. Times are in nanoseconds. The raw stacks go once, and each way of
+# folding them as one step a stack, so the browser applies no folding rule.
+
+viewer_data <- function(x) {
+  check_profile(x)
+  pack_columns(profile_columns(x))
+}
+
+# A line `name count bytes` for each column, a zero byte, then the columns.
+pack_columns <- function(columns) {
+  columns <- columns[!vapply(columns, is.null, NA)]
+  packed <- lapply(columns, function(column) {
+    .Call(C_pack_column, if (is.character(column)) enc2utf8(column) else column)
+  })
+  contents <- paste(
+    names(columns), lengths(columns), lengths(packed), collapse = "\n"
+  )
+  bytes <- unlist(
+    c(list(.Call(C_pack_column, contents)), packed), use.names = FALSE
+  )
+  .Call(C_base64, memCompress(bytes, "gzip"))
+}
+
+profile_columns <- function(x) {
+  c(
+    list(
+      title = x$label,
+      summary = viewer_summary(x),
+      runs = x$info$runs,
+      settings = names(Filter(isTRUE, x$view)),
+      name = function_names(x, seq_len(length(x$functions$name) + 1L)),
+      library = x$functions$library,
+      frame.fun = x$frames$fun,
+      stack.up = seq_along(x$stacks$parent) - x$stacks$parent,
+      stack.frame = x$stacks$frame
+    ),
+    source_columns(x),
+    timeline_columns(x),
+    folding_columns(x)
+  )
+}
+
+viewer_summary <- function(x) {
+  info <- prof_info(x)
+  runs <- if (info$runs != 1) {
+    sprintf(" per run, %s runs", format_count(info$runs))
+  }
+  part <- function(template, value, format) {
+    if (isTRUE(value > 0)) sprintf(template, format(value))
+  }
+  c(
+    paste0(format_time(info$wall), runs),
+    part("CPU %s", info$cpu, format_time),
+    part("waiting %s", info$wait, format_time),
+    part("GC %s", info$gc, format_time),
+    part("%s allocated", info$alloc, format_bytes),
+    part("%s samples", info$samples, format_count),
+    if (info$status != "complete") paste("ended early:", info$status)
+  )
+}
+
+# A place is a line of a file that some frame is at.
+source_columns <- function(x) {
+  text <- x$files$text
+  if (!all(vapply(text, is.character, NA) | lengths(text) == 0L)) {
+    stop_malformed()
+  }
+  frames <- x$frames
+  placed <- which(frames$line > 0L & frames$file > 0L)
+  place <- row_ids(frames$file[placed], frames$line[placed])
+  first <- placed[!duplicated(place)]
+  list(
+    frame.place = replace(integer(length(frames$fun)), placed, place),
+    place.file = frames$file[first],
+    place.line = frames$line[first],
+    file.path = x$files$path,
+    file.lines = lengths(text),
+    text = as.character(unlist(text))
+  )
+}
+
+# The samples, one process after another. Most have no gap before them and no
+# wait, and zeros pack into almost nothing.
+timeline_columns <- function(x) {
+  process <- sample_column(x, "process")
+  samples <- x$samples[intersect(
+    c("stack", "time", "duration", "cpu", "alloc"), names(x$samples)
+  )]
+  if (!identical(is.unsorted(process), FALSE)) {
+    samples <- take_rows(samples, order(process, method = "radix"))
+  }
+  count <- tabulate(process, length(x$processes$pid))
+  if (sum(count) != length(process)) {
+    stop_malformed()
+  }
+  duration <- floor(samples$duration * 1e9 + 0.5)
+  end <- floor(samples$time * 1e9 + 0.5)
+  list(
+    lane.worker = x$processes$worker,
+    lane.pid = x$processes$pid,
+    lane.samples = count,
+    sample.stack = samples$stack,
+    sample.duration = duration,
+    sample.gap = end - duration - c(0, end)[seq_along(end)],
+    sample.wait = if (!is.null(samples$cpu)) duration - samples$cpu * 1e9,
+    sample.unclocked = if (anyNA(samples$cpu)) as.integer(is.na(samples$cpu)),
+    sample.alloc = samples$alloc
+  )
+}
+
+# Columns such as `step.101`, for simplify, collapse.recursion and native.
+folding_columns <- function(x) {
+  foldings <- expand.grid(
+    simplify = c(FALSE, TRUE),
+    collapse.recursion = c(FALSE, TRUE),
+    native = c(if (has_native_frames(x)) FALSE, TRUE)
+  )
+  unlist(recursive = FALSE, lapply(seq_len(nrow(foldings)), function(row) {
+    settings <- unlist(foldings[row, ])
+    x$view[names(settings)] <- as.list(settings)
+    steps <- .Call(C_fold_steps, x)
+    key <- paste(as.integer(settings), collapse = "")
+    stats::setNames(steps, paste(names(steps), key, sep = "."))
+  }))
+}
