@@ -39,12 +39,13 @@ prof_read <- function(file = "Rprof.out", collapse.recursion = TRUE,
   x
 }
 
-# The `profile`, with names as R logged them, and its `sections`: for each
-# header, the settings and the number of samples under it.
-read_logs <- function(file, verbose = FALSE) {
+# The `profile`, with names as R logged them; its `sections`: for each header,
+# the settings and the number of samples under it; and whether names were
+# `quoted`.
+read_logs <- function(file, verbose = FALSE, name = "file") {
   is_connection <- inherits(file, "connection")
   if (!is_connection && (!is.character(file) || !length(file) || anyNA(file))) {
-    stop_argument("file", "one or more paths, or a connection")
+    stop_argument(name, "one or more paths, or a connection")
   }
   sources <- if (is_connection) list(file) else as.list(unname(file))
   labels <- if (is_connection) summary(file)$description else unname(file)
@@ -71,7 +72,8 @@ read_logs <- function(file, verbose = FALSE) {
   }
   list(
     profile = new_profile(enc2utf8(label), log$tables, samples, info),
-    sections = log$sections
+    sections = log$sections,
+    quoted = any(vapply(reports, `[[`, NA, "quoted"))
   )
 }
 

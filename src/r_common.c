@@ -1,5 +1,6 @@
 #include "r_common.h"
 
+#include <R_ext/Memory.h>
 #include <string.h>
 
 #include "core_store.h"
@@ -97,4 +98,14 @@ int32_t checked_length(SEXP vector) {
   const bool fits = Rf_isVector(vector) && XLENGTH(vector) < INT32_MAX - 8;
   check_status(fits ? STATUS_OK : STATUS_MALFORMED);
   return (int32_t)XLENGTH(vector);
+}
+
+int32_t *scratch_ids(size_t count) {
+  return (int32_t *)R_alloc(count, sizeof(int32_t));
+}
+
+int32_t checked_pair(pair_table *table, int32_t first, int32_t second) {
+  const int32_t id = pair_intern(table, first, second);
+  check_status(id == 0 ? STATUS_NO_MEMORY : STATUS_OK);
+  return id;
 }

@@ -5,7 +5,7 @@
 #include <R_ext/Rdynload.h>
 #include <Rinternals.h>
 
-#include "core_base.h"
+#include "core_intern.h"
 
 // A row of a file's table of entry points; R calls ffi_tree() as `C_tree`.
 #define ROUTINE(name, arguments)                                               \
@@ -33,6 +33,12 @@ double *add_zeros(SEXP list, R_xlen_t position, size_t size);
 const int32_t *checked_integers(SEXP vector, R_xlen_t size);
 const double *checked_doubles(SEXP vector, R_xlen_t size);
 int32_t checked_length(SEXP vector);
+
+// Uninitialised memory that R frees when the entry point returns.
+int32_t *scratch_ids(size_t count);
+
+// As pair_intern(), but raises an error when memory runs out.
+int32_t checked_pair(pair_table *table, int32_t first, int32_t second);
 
 static inline int32_t id_or_na(int32_t id) {
   return id > 0 ? id : NA_INTEGER;

@@ -92,12 +92,13 @@ static SEXP ffi_reader_end(SEXP handle) {
   check_status(log_end(parser));
   const log_progress done = parser->progress;
   log_begin(parser);
-  SEXP report = PROTECT(new_list(
-      (const char *[]){"samples", "damaged", "first", "unfinished", ""}));
+  SEXP report = PROTECT(new_list((const char *[]){"samples", "damaged", "first",
+                                                  "unfinished", "quoted", ""}));
   *add_zeros(report, 0, 1) = (double)parser->stacks.size;
   *add_zeros(report, 1, 1) = (double)done.damaged;
   *add_zeros(report, 2, 1) = (double)done.first_damaged;
   SET_VECTOR_ELT(report, 3, Rf_ScalarLogical(done.is_unfinished));
+  SET_VECTOR_ELT(report, 4, Rf_ScalarLogical(done.has_quotes));
   UNPROTECT(1);
   return report;
 }

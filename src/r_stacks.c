@@ -14,12 +14,6 @@ static void free_intern_job(void *job) {
   pair_table_free(&((intern_job *)job)->table);
 }
 
-static int32_t checked_intern(intern_job *job, int32_t first, int32_t second) {
-  const int32_t id = pair_intern(&job->table, first, second);
-  check_status(id == 0 ? STATUS_NO_MEMORY : STATUS_OK);
-  return id;
-}
-
 static SEXP run_pair_ids(void *data) {
   intern_job *job = data;
   const int32_t count = checked_length(job->first);
@@ -28,7 +22,7 @@ static SEXP run_pair_ids(void *data) {
   SEXP ids = PROTECT(Rf_allocVector(INTSXP, count));
   int32_t *id = INTEGER(ids);
   for (int32_t i = 0; i < count; i++) {
-    id[i] = checked_intern(job, first[i], second[i]);
+    id[i] = checked_pair(&job->table, first[i], second[i]);
   }
   UNPROTECT(1);
   return ids;
@@ -73,7 +67,7 @@ static SEXP run_rebuild_stacks(void *data) {
     if (renamed[i + 1] != 0) {
       const int32_t above = parent[i] > 0 ? renamed[parent[i]] : 0;
       renamed[i + 1] =
-          frame[i] > 0 ? checked_intern(job, above, frame[i]) : above;
+          frame[i] > 0 ? checked_pair(&job->table, above, frame[i]) : above;
     }
   }
   SEXP result = PROTECT(new_list((const char *[]){"stacks", "used", ""}));

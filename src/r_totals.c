@@ -1,6 +1,4 @@
 // Entry points for totals by function, by call and by any property of a frame.
-#include <R_ext/Memory.h>
-
 #include "core_fold.h"
 #include "core_totals.h"
 #include "r_measures.h"
@@ -19,38 +17,28 @@ static void free_totals_job(void *data) {
   pair_table_free(&job->keys);
 }
 
-static int32_t *new_ids(int32_t count) {
-  return (int32_t *)R_alloc((size_t)count, sizeof(int32_t));
-}
-
-static int32_t key_for(totals_job *job, int32_t caller, int32_t function) {
-  const int32_t key = pair_intern(&job->keys, caller, function);
-  check_status(key == 0 ? STATUS_NO_MEMORY : STATUS_OK);
-  return key;
-}
-
 // Time at top level belongs to no function, so it gets a node of its own: then
 // the functions' `self` times add up to the whole.
 static keyed_tree key_nodes(totals_job *job, const profile *source) {
   const folded_tree *folded = &job->folded;
   const int32_t top_level = node_count(folded);
-  int32_t *parent = new_ids(top_level + 1);
-  int32_t *key = new_ids(top_level + 1);
+  int32_t *parent = scratch_ids((size_t)top_level + 1);
+  int32_t *key = scratch_ids((size_t)top_level + 1);
   for (int32_t node = 0; node < top_level; node++) {
     const int32_t function = node_function(folded, node);
     parent[node] = node_parent(folded, node);
     if (function == 0 || (job->by_call && parent[node] < 0)) {
       key[node] = 0;
     } else {
-      key[node] =
-          key_for(job, job->by_call ? node_function(folded, parent[node]) : 0,
-                  function);
+      key[node] = checked_pair(
+          &job->keys, job->by_call ? node_function(folded, parent[node]) : 0,
+          function);
     }
   }
   parent[top_level] = -1;
   key[top_level] = 0;
   if (!job->by_call && folded->root_function == 0) {
-    key[top_level] = key_for(job, 0, 0);
+    key[top_level] = checked_pair(&job->keys, 0, 0);
     for (int32_t stack = 0; stack <= source->stack_count; stack++) {
       if (folded->stack_node[stack] == 0) {
         folded->stack_node[stack] = top_level;
@@ -93,9 +81,9 @@ static SEXP ffi_frame_totals(SEXP x, SEXP frame_keys, SEXP key_count) {
   const int32_t *frame_key = checked_integers(frame_keys, source.frame_count);
   const int32_t keys = Rf_asInteger(key_count);
   const int32_t nodes = source.stack_count + 1;
-  int32_t *parent = new_ids(nodes);
-  int32_t *key = new_ids(nodes);
-  int32_t *itself = new_ids(nodes);
+  int32_t *parent = scratch_ids((size_t)nodes);
+  int32_t *key = scratch_ids((size_t)nodes);
+  int32_t *itself = scratch_ids((size_t)nodes);
   for (int32_t stack = 0; stack < nodes; stack++) {
     parent[stack] = stack == 0 ? -1 : source.stack_parent[stack - 1];
     key[stack] = stack == 0 ? 0 : frame_key[source.stack_frame[stack - 1] - 1];

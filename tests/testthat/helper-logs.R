@@ -34,3 +34,11 @@ expect_adds_up <- function(x) {
   children <- as.vector(tapply(tree$total, parent, sum, default = 0))
   testthat::expect_equal(tree$total, tree$self + children)
 }
+
+# Logs that other projects published, in the folder that PROFTREE_LOGS names.
+published_logs <- function() {
+  folder <- Sys.getenv("PROFTREE_LOGS")
+  testthat::skip_if_not(dir.exists(folder), "PROFTREE_LOGS is not set")
+  paths <- list.files(folder, "[.]out$", full.names = TRUE)
+  stats::setNames(paths, basename(paths))
+}
