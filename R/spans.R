@@ -1,0 +1,54 @@
+# A profile in time order, for the time-ordered chart and the trace formats.
+
+# Each sample's seconds on the view's clock.
+sample_lengths <- function(x) {
+  length <- if (!x$view$real.time) x$samples$cpu
+  length <- length %||% x$samples$duration
+  if (anyNA(length) || min(0, length) < 0) {
+    length <- pmax(length, 0, na.rm = TRUE)
+  }
+  if (!is.finite(sum(length, x$samples$time))) {
+    stop_malformed()
+  }
+  length
+}
+
+# The samples by `lane`, which is their process, with their `row` in `tree`,
+# `length` and `end`. CPU time has no clock of its own, so there they are laid
+# end to end.
+timeline <- function(x, tree) {
+  samples <- list(
+    row = sample_rows(x, tree), lane = sample_column(x, "process"),
+    length = sample_lengths(x), end = x$samples$time
+  )
+  lanes <- length(x$processes$pid)
+  counts <- tabulate(samples$lane, lanes)
+  if (sum(counts) != length(samples$lane)) {
+    stop_malformed()
+  }
+  if (x$view$real.time) {
+    samples$cpu <- x$samples$cpu
+  }
+  if (is.unsorted(samples$lane)) {
+    samples <- take_rows(samples, order(samples$lane, method = "radix"))
+  }
+  if (!x$view$real.time) {
+    before <- offsets(sum_groups(samples$length, samples$lane, lanes))
+    samples$end <- cumsum(samples$length) - before[samples$lane]
+  }
+  samples
+}
+
+# The stretches for which each call path was on the stack: `row`, `depth`,
+# `lane`, `start` and `length`. Those shorter than `bin` seconds are summed in
+# bins of that length, whose `row` is NA.
+merge_samples <- function(samples, tree, bin = 0) {
+  .Call(C_merge_samples, tree$parent, samples, bin)
+}
+
+lane_names <- function(x) {
+  worker <- x$processes$worker
+  pid <- x$processes$pid
+  name <- ifelse(is.na(pid), worker, sprintf("%s (pid %d)", worker, pid))
+  ifelse(is.na(worker), x$label, name)
+}

@@ -1,0 +1,179 @@
+# The formats that hold costs by source line: pprof and callgrind.
+
+# The raw stacks, from stack 0, as the view shows them. Each has
+#   parent        among these, or 0
+#   row           in `tree`, or NA if no sample is in or under it
+#   is.call       whether it starts a row; a frame that is folded does not
+#   caller        the last stack in the row above its own, or 0
+#   file, line    the innermost place with source in its row
+#   costs         see stack_costs()
+located_stacks <- function(x, tree) {
+  parent <- c(0L, x$stacks$parent + 1L)
+  row <- tree$stack.row
+  is_call <- !is.na(row) & row != c(0L, row)[parent + 1L]
+  frame <- c(NA, x$stacks$frame)
+  has_line <- (x$frames$file > 0L & x$frames$line > 0L)[frame] %in% TRUE
+  place <- replace(frame, !has_line, NA)[
+    nearest_flagged(parent, is_call | has_line)
+  ]
+  caller <- replace(parent, is.na(tree$parent)[row], 0L)
+  list(
+    parent = parent, row = row, is.call = is_call,
+    caller = caller[nearest_flagged(parent, is_call)],
+    file = x$frames$file[place], line = x$frames$line[place],
+    costs = stack_costs(x, is_worker_row(tree)[row] %in% TRUE)
+  )
+}
+
+# Whole nanoseconds or bytes per run, of the samples that end in each stack.
+stack_costs <- function(x, is_worker) {
+  measures <- .Call(C_stack_measures, x)
+  times <- if (x$view$real.time) {
+    list(real = measures$total, cpu = measures$cpu, wait = measures$wait)
+  } else {
+    list(cpu = measures$total)
+  }
+  costs <- lapply(Filter(Negate(is.null), times), `*`, 1e9)
+  costs$alloc <- measures$alloc
+  if (any(is_worker)) {
+    workers <- list(workers = costs[[1L]])
+    workers$workers_alloc <- costs$alloc
+    costs <- c(lapply(costs, `*`, !is_worker), lapply(workers, `*`, is_worker))
+  }
+  lapply(costs, round_along)
+}
+
+cost_units <- function(costs) {
+  ifelse(endsWith(names(costs), "alloc"), "bytes", "nanoseconds")
+}
+
+write_pprof <- function(x, path) {
+  tree <- export_tree(x, collapse.recursion = FALSE)
+  stacks <- located_stacks(x, tree)
+  label <- tree$label[stacks$row]
+  fun <- row_ids(label, stacks$file)
+  location <- row_ids(fun, stacks$line)
+  functions <- which(!duplicated(fun))
+  locations <- which(!duplicated(location))
+  # Top-level code is a frame only for its own time.
+  is_caller <- stacks$caller > 0L & c(NA, label)[stacks$caller + 1L] != 1L
+  types <- seq_along(stacks$costs)
+  strings <- list(
+    labels = tree$labels, paths = x$files$path, types = names(stacks$costs),
+    units = cost_units(stacks$costs), comment = export_title(x, per_run = TRUE)
+  )
+  before <- as.list(offsets(lengths(strings)))
+  write_gzip(path, .Call(C_encode_pprof, list(
+    strings = unlist(strings, use.names = FALSE),
+    comment = before$comment + 1L,
+    types = list(before$types + types, before$units + types),
+    functions = list(
+      pmax(label[functions], 1L, na.rm = TRUE),
+      before$paths + stacks$file[functions]
+    ),
+    locations = list(fun[locations], stacks$line[locations]),
+    parent = stacks$caller * is_caller, location = location,
+    values = stacks$costs
+  )))
+}
+
+write_gzip <- function(path, bytes) {
+  connection <- gzfile(path, "wb", compression = 1L)
+  tryCatch(writeBin(bytes, connection), finally = close(connection))
+  # R does not report a failure to write the end, which is the data's size.
+  written <- readBin(path, raw(), file.size(path))
+  size <- writeBin(length(bytes), raw(), endian = "little")
+  if (!identical(utils::tail(written, 4L), size)) {
+    stop("Its end is missing. Is the disk full?", call. = FALSE)
+  }
+}
+
+write_callgrind <- function(x, path) {
+  tree <- export_tree(x, collapse.recursion = FALSE)
+  stacks <- located_stacks(x, tree)
+  events <- names(stacks$costs)
+  append_rows(
+    path, "# callgrind format\nversion: 1\ncreator: proftree\ncmd: ",
+    export_title(x, per_run = TRUE), "\npositions: line\n"
+  )
+  append_rows(
+    path, "event: ", events, " : ", events, " (", cost_units(stacks$costs), ")\n"
+  )
+  append_rows(
+    path, "events: ", paste(events, collapse = " "), "\nsummary: ",
+    paste(sprintf("%.0f", vapply(stacks$costs, sum, 0)), collapse = " "), "\n"
+  )
+  label <- tree$label[stacks$row]
+  home <- home_files(label, stacks$file, length(tree$labels))
+  # Readers take the same name in another file for another function.
+  stacks$line[!(stacks$file == home[label]) %in% TRUE] <- 0L
+  records <- callgrind_records(tree, stacks, label)
+  paths <- c("???", escape_controls(x$files$path))
+  file <- replace(home + 1L, is.na(home), 1L)
+  append_callgrind(path, records, tree$labels, paths, file)
+}
+
+# For each function, the file that most of its stacks are in, or NA.
+home_files <- function(label, file, count) {
+  rows <- which(!is.na(label) & !is.na(file))
+  pair <- row_ids(label[rows], file[rows])
+  rows <- rows[!duplicated(pair)][order(tabulate(pair, max(0L, pair)))]
+  replace(rep(NA_integer_, count), label[rows], file[rows])
+}
+
+# A record for each line of a function, and for each function called there.
+callgrind_records <- function(tree, stacks, label) {
+  has_cost <- Reduce(`+`, stacks$costs) > 0
+  own <- which(has_cost)
+  is_first <- is_outermost(tree$parent, row_ids(tree$label, tree$label))
+  calls <- which(
+    stacks$is.call & stacks$caller > 0L & is_first[stacks$row] &
+      sum_below(stacks$parent, has_cost) > 0
+  )
+  from <- c(own, stacks$caller[calls])
+  records <- list(
+    fun = label[from], callee = c(integer(length(own)), label[calls]),
+    line = stacks$line[from]
+  )
+  id <- do.call(row_ids, unname(records))
+  records <- take_rows(records, !duplicated(id))
+  rows <- order(records$fun, records$callee, records$line, method = "radix")
+  records <- take_rows(records, rows)
+  records$costs <- lapply(stacks$costs, function(cost) {
+    values <- c(cost[own], sum_below(stacks$parent, cost)[calls])
+    sum_groups(values, id, length(rows))[rows]
+  })
+  records
+}
+
+append_callgrind <- function(path, records, labels, paths, file) {
+  # The function that each record starts, if any, and the one that it calls.
+  fun <- rbind(records$fun * !duplicated(records$fun), records$callee)
+  files <- compressed_names(c("\nfl=", "cfi="), paths, c(0L, file)[fun + 1L])
+  funs <- compressed_names(c("fn=", "cfn="), labels, fun)
+  costs <- unlist(lapply(unname(records$costs), function(cost) {
+    list(" ", cost)
+  }), recursive = FALSE)
+  do.call(append_rows, c(
+    list(
+      path, files[[1L]], funs[[1L]], files[[2L]], funs[[2L]],
+      lookup_column("calls=1 0\n", pmin(records$callee, 1L)), records$line
+    ),
+    costs, "\n"
+  ))
+}
+
+# A column for each of two `keys`, whose `ids` alternate. An id's first use
+# defines its name, and no later one may; 0 prints nothing.
+compressed_names <- function(keys, names, ids) {
+  ids <- as.vector(ids)
+  is_new <- ids > 0L & !duplicated(ids)
+  lapply(1:2, function(side) {
+    rows <- seq.int(side, by = 2L, length.out = length(ids) %/% 2L)
+    text <- c(
+      sprintf("%s(%d)\n", keys[[side]], seq_along(names)),
+      sprintf("%s(%d) %s\n", keys[[side]], seq_along(names), names)
+    )
+    lookup_column(text, ids[rows] + is_new[rows] * length(names))
+  })
+}

@@ -1,0 +1,95 @@
+# What the writers share. Each appends rows of text to the file at `path`.
+
+# Like paste0(..., collapse = ""), straight to the file. A column is text,
+# numbers, which are rounded, or from one of the two functions below. One of no
+# length means no rows.
+append_rows <- function(path, ...) {
+  failure <- .Call(C_append_rows, path, list(...))
+  if (!is.null(failure)) {
+    stop(failure, ".", call. = FALSE)
+  }
+}
+
+# `labels[ids]`, with nothing for an id that is NA or 0.
+lookup_column <- function(labels, ids) {
+  list(labels = labels, ids = ids)
+}
+
+# For the nodes `ids` of a tree, `labels[label]` of each node on the way there,
+# leaving out those whose `label` is NA.
+path_column <- function(labels, ids, parent, label, separator,
+                        leaf.first = FALSE) {
+  list(
+    labels = labels, ids = ids, parent = parent, label = label,
+    separator = separator, leaf.first = leaf.first
+  )
+}
+
+# What goes before each of `count` items of a JSON array.
+comma_column <- function(count) {
+  lookup_column(",", pmin(seq_len(count) - 1L, 1L))
+}
+
+# Whole numbers whose running sum stays within a half of the true one.
+round_along <- function(values) {
+  diff(c(0, round(cumsum(values))))
+}
+
+# Text on one line. Unlike display_text(), it does not depend on the locale.
+escape_controls <- function(text) {
+  rows <- grep("[\001-\037\177]", text, useBytes = TRUE, perl = TRUE)
+  for (control in if (length(rows)) intToUtf8(c(1:31, 127L), TRUE)) {
+    text[rows] <- gsub(control, encodeString(control), text[rows], fixed = TRUE)
+  }
+  text
+}
+
+# The inside of a string, for JSON and for dot.
+escape_quotes <- function(text) {
+  gsub("([\"\\\\])", "\\\\\\1", escape_controls(text), perl = TRUE)
+}
+
+mark_native <- function(name, library) {
+  rows <- which(!is.na(library))
+  replace(name, rows, sprintf("%s [%s]", name[rows], library[rows]))
+}
+
+# The top-down tree, with the `labels` of its functions and each row's `label`
+# among them. Label 1 is top-level code.
+export_tree <- function(x, ...) {
+  tree <- call_tree(x, inverted = FALSE, ..., stacks = TRUE)
+  fun <- c(0L, replace(tree$fun, is.na(tree$fun), 0L))
+  label <- row_ids(fun, fun)
+  used <- c(NA, tree$fun)[!duplicated(label)]
+  tree$label <- label[-1L]
+  tree$library <- x$functions$library[used]
+  tree$labels <- escape_controls(
+    mark_native(caller_names(x, used), tree$library)
+  )
+  tree
+}
+
+# The paths to `rows`, without the roots in `hidden`. Where that leaves nothing,
+# the path is top-level code.
+tree_column <- function(tree, labels, rows, separator, hidden) {
+  rows[rows %in% hidden] <- length(tree$parent) + 1L
+  label <- c(replace(tree$label, hidden, NA), 1L)
+  path_column(labels, rows, c(tree$parent, NA), label, separator)
+}
+
+clock_name <- function(x) {
+  if (x$view$real.time) "real time" else "CPU time"
+}
+
+# "real time per run, 3 runs", or "real time" for one run.
+describe_figures <- function(x, per_run, what = clock_name(x)) {
+  if (x$info$runs == 1) {
+    return(what)
+  }
+  template <- if (per_run) "%s per run, %s runs" else "%s over %s runs"
+  sprintf(template, what, format_count(x$info$runs))
+}
+
+export_title <- function(x, per_run, label = x$label) {
+  escape_controls(sprintf("%s: %s", label, describe_figures(x, per_run)))
+}

@@ -1,0 +1,118 @@
+write_rprof <- function(x, path) {
+  tree <- call_tree(
+    x,
+    inverted = FALSE, simplify = FALSE, collapse.recursion = FALSE,
+    stacks = TRUE
+  )
+  row <- sample_rows(x, tree)
+  length <- without_workers(sample_lengths(x), is_worker_row(tree)[row])
+  interval <- log_interval(length)
+  lines <- resample(length * 1e6 / interval, row, x$samples$stack)
+  heap <- heap_columns(x$samples, lines)
+  has_lines <- length(x$files$path) > 0L
+  append_rows(
+    path,
+    paste0(
+      "", if (length(heap)) "memory profiling: ",
+      if (x$info$has.gc) "GC profiling: ", if (has_lines) "line profiling: "
+    ),
+    "sample.interval=", interval, "\n"
+  )
+  paths <- escape_controls(x$files$path)
+  append_rows(path, "#File ", seq_along(paths), ": ", paths, "\n")
+  stacks <- log_stacks(x, x$samples$stack[lines])
+  do.call(append_rows, c(path, heap, list(stacks, "\n")))
+}
+
+# Every reader of a log would add the workers' time to the main process's.
+without_workers <- function(length, is_worker) {
+  if (!any(is_worker) || all(is_worker)) {
+    return(length)
+  }
+  inform_proftree("workers", paste(
+    "An Rprof log holds one process, so the workers are left out.",
+    "To write them, use prof_focus(x, \"<workers>\")."
+  ))
+  replace(length, is_worker, 0)
+}
+
+# In whole microseconds: the samples' own length if they share one. Otherwise a
+# round number near the usual length, but a short profile gets at least 1,000
+# lines, and long waits cannot make more than 10 a sample beyond 100,000.
+log_interval <- function(length) {
+  length <- length[length > 0] * 1e6
+  if (length(length) == 0L) {
+    return(1000)
+  }
+  shared <- round(length[[1L]])
+  if (shared >= 1 && max(abs(range(length) - shared)) < 1e-3) {
+    return(shared)
+  }
+  usual <- min(stats::median(length), sum(length) / 1000)
+  max(1, round(signif(max(usual, sum(length) / (1e5 + 10 * length(length))), 1)))
+}
+
+# The sample that each line of the log repeats. Rounding along time would let a
+# call path's errors pile up. In depth-first order its samples are neighbours,
+# so they cancel.
+resample <- function(intervals, row, stack) {
+  counts <- round(intervals)
+  if (sum(abs(counts - intervals)) > 0.01) {
+    by_path <- order(row, stack, method = "radix")
+    counts[by_path] <- round_along(intervals[by_path])
+  }
+  rep.int(seq_along(counts), counts)
+}
+
+# The columns of `:small:large:nodes:dups:`, or NULL.
+heap_columns <- function(samples, lines) {
+  is_known <- !is.na(samples$small + samples$large + samples$nodes)
+  if (!any(is_known)) {
+    return(NULL)
+  }
+  # A sample without levels has the last that are known.
+  known <- which(is_known)[pmax(1L, cumsum(is_known)[lines])]
+  dups <- pmax(samples$dups %||% numeric(length(is_known)), 0, na.rm = TRUE)
+  cell_bytes <- 8
+  list(
+    ":", samples$small[known] / cell_bytes,
+    ":", samples$large[known] / cell_bytes,
+    ":", samples$nodes[known],
+    ":", diff(c(0, round(cumsum(dups))[lines])), ":"
+  )
+}
+
+log_stacks <- function(x, stack) {
+  fun <- x$frames$fun[x$stacks$frame]
+  is_workers <- x$stacks$parent == 0L &
+    fun %in% which(x$functions$name == workers_name)
+  is_hidden <- is_workers |
+    (!x$view$native & !is.na(x$functions$library)[fun]) |
+    # A line with no function can only come last.
+    (is.na(fun) & !c(TRUE, is_workers)[x$stacks$parent + 1L])
+  frames <- log_frames(x)
+  label <- replace(x$stacks$frame, is_hidden | !nzchar(frames)[x$stacks$frame], NA)
+  # Readers give no time to an empty line.
+  is_empty <- c(TRUE, !is_under(x$stacks$parent, !is.na(label)))
+  stack[is_empty[stack + 1L]] <- length(label) + 1L
+  path_column(
+    c(frames, "\"<top_level>\" "), stack,
+    parent = c(x$stacks$parent, 0L), label = c(label, length(frames) + 1L),
+    separator = "", leaf.first = TRUE
+  )
+}
+
+log_frames <- function(x) {
+  library <- x$functions$library
+  name <- escape_controls(mark_native(x$functions$name, library))
+  name[!is.na(library)] <- chartr(" ", "_", name[!is.na(library)])
+  # A quote and a space would end the name.
+  name <- sprintf("\"%s\" ", gsub("\" ", "\"_", name, fixed = TRUE))
+  frames <- x$frames
+  text <- replace(name[frames$fun], is.na(frames$fun), "")
+  rows <- which(frames$file > 0L & frames$line > 0L)
+  text[rows] <- sprintf(
+    "%d#%d %s", frames$file[rows], frames$line[rows], text[rows]
+  )
+  text
+}

@@ -1,0 +1,27 @@
+// Passes along the paths of a tree in which a parent is an earlier node or
+// none. Each fills `result`, which has an item for each node.
+#ifndef PROFTREE_CORE_PATHS_H
+#define PROFTREE_CORE_PATHS_H
+
+#include "core_base.h"
+
+typedef struct {
+  int32_t nodes;
+  const int32_t *parent;
+} parent_list;
+
+// The sum of a node's value and its ancestors'.
+void sum_above(parent_list tree, const double *values, double *result);
+
+// The sum of a node's value and its descendants'.
+void sum_below(parent_list tree, const double *values, double *result);
+
+// The innermost flagged node on the way to a node, itself included, or 0.
+void find_nearest(parent_list tree, const int32_t *flags, int32_t *result);
+
+// Whether no ancestor has the node's key. The tree must be depth first, and
+// `last` all zeros with room for every key, 0 included.
+void flag_outermost(parent_list tree, const int32_t *keys, int32_t *last,
+                    int32_t *result);
+
+#endif

@@ -1,0 +1,33 @@
+// Encodes pprof's `Profile` message, as a protocol buffer.
+#ifndef PROFTREE_CORE_PPROF_H
+#define PROFTREE_CORE_PPROF_H
+
+#include "core_paths.h"
+
+// Strings are ids into `strings`; none is the empty string.
+typedef struct {
+  int32_t string_count;
+  const span *strings;
+  int32_t comment;
+
+  int32_t type_count; // the first is the default
+  const int32_t *type_name;
+  const int32_t *type_unit;
+
+  int32_t function_count;
+  const int32_t *function_name;
+  const int32_t *function_file;
+
+  int32_t location_count;
+  const int32_t *location_function;
+  const int32_t *location_line;
+
+  // A node with any value is a sample; its stack is the locations above it.
+  parent_list tree;
+  const int32_t *node_location; // none for a node that is left out
+  const double *const *values;  // by type, then node
+} pprof_profile;
+
+status encode_pprof(const pprof_profile *source, byte_vector *out);
+
+#endif

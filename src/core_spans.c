@@ -1,0 +1,119 @@
+#include "core_spans.h"
+
+#include <math.h>
+
+// A gap shorter than this many seconds is only rounding.
+#define SHORTEST_GAP 1e-7
+
+typedef struct {
+  const span_source *source;
+  span_vector *spans;
+  int32_t *depth;  // by row
+  time_span *open; // by depth
+  time_span *bins; // by depth
+  int32_t levels;  // how many spans are open
+  int32_t deepest; // how many bins may hold something
+  int32_t lane;
+  double now;
+  bool failed;
+} merger;
+
+static void empty_bin(merger *self, time_span *bin) {
+  if (bin->length > 0) {
+    self->failed |= !VECTOR_PUSH(*self->spans, *bin);
+    bin->length = 0;
+  }
+}
+
+static void add_to_bin(merger *self, time_span ended) {
+  const double width = self->source->bin;
+  time_span *bin = &self->bins[ended.depth];
+  const double middle = ended.start + ended.length / 2;
+  if (bin->length == 0 || middle >= bin->start + width) {
+    empty_bin(self, bin);
+    *bin = (time_span){0, ended.depth, ended.lane,
+                       floor(middle / width) * width, 0};
+  }
+  bin->length += ended.length;
+}
+
+// Ends all spans but the outermost `kept`.
+static void close_spans(merger *self, int32_t kept) {
+  while (self->levels > kept) {
+    time_span ended = self->open[--self->levels];
+    ended.length = self->now - ended.start;
+    if (ended.length < self->source->bin) {
+      add_to_bin(self, ended);
+    } else {
+      self->failed |= !VECTOR_PUSH(*self->spans, ended);
+    }
+  }
+}
+
+static void end_lane(merger *self) {
+  close_spans(self, 0);
+  while (self->deepest > 0) {
+    empty_bin(self, &self->bins[--self->deepest]);
+  }
+}
+
+// Touches only the levels that differ from the last sample's.
+static void move_to(merger *self, int32_t leaf) {
+  const int32_t *parent = self->source->parent;
+  const int32_t levels = self->depth[leaf - 1] + 1;
+  int32_t shared = levels;
+  for (int32_t row = leaf; shared > 0 && (shared > self->levels ||
+                                          self->open[shared - 1].row != row);
+       row = parent[row - 1]) {
+    shared--;
+  }
+  close_spans(self, shared);
+  for (int32_t depth = levels - 1, row = leaf; depth >= shared; depth--) {
+    self->open[depth] = (time_span){row, depth, self->lane, self->now, 0};
+    row = parent[row - 1];
+  }
+  self->levels = levels;
+  self->deepest = levels > self->deepest ? levels : self->deepest;
+}
+
+static void add_sample(merger *self, int32_t i) {
+  const span_source *source = self->source;
+  const double start = source->end[i] - source->length[i];
+  if (self->levels == 0 || source->lane[i] != self->lane) {
+    end_lane(self);
+    self->lane = source->lane[i];
+    self->now = start;
+  } else if (start > self->now + SHORTEST_GAP) {
+    close_spans(self, 0);
+    self->now = start;
+  }
+  move_to(self, source->row[i]);
+  self->now += source->length[i];
+}
+
+status merge_samples(const span_source *source, span_vector *spans) {
+  merger self = {.source = source, .spans = spans};
+  self.depth = calloc((size_t)source->rows + 1, sizeof *self.depth);
+  if (self.depth == NULL) {
+    return STATUS_NO_MEMORY;
+  }
+  int32_t deepest = 0;
+  for (int32_t i = 0; i < source->rows; i++) {
+    const int32_t parent = source->parent[i];
+    self.depth[i] = parent > 0 ? self.depth[parent - 1] + 1 : 0;
+    deepest = self.depth[i] > deepest ? self.depth[i] : deepest;
+  }
+  self.open = calloc((size_t)deepest + 1, sizeof *self.open);
+  self.bins = calloc((size_t)deepest + 1, sizeof *self.bins);
+  self.failed = self.open == NULL || self.bins == NULL;
+  for (int32_t i = 0; i < source->samples && !self.failed; i++) {
+    if (source->length[i] > 0 && source->row[i] > 0) {
+      add_sample(&self, i);
+    }
+  }
+  end_lane(&self);
+  free(self.depth);
+  free(self.open);
+  free(self.bins);
+  return self.failed ? STATUS_NO_MEMORY : STATUS_OK;
+}
