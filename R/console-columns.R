@@ -1,0 +1,88 @@
+# The columns of figures in the console's tables. `wholes` has, for each
+# measure, the figure that shares are of.
+
+check_unit <- function(unit) {
+  check_choice(unit, c("auto", names(time_units)))
+}
+
+# Each `key` and the `sum` of its values, largest first.
+sum_by <- function(values, key) {
+  sums <- as.vector(rowsum(values, first_match(key), reorder = FALSE))
+  order <- order(-sums, method = "radix")
+  list(key = unique(key)[order], sum = sums[order])
+}
+
+first_rows <- function(table, n) {
+  take_rows(table, seq_len(min(n, length(table[[1L]]))))
+}
+
+# The `wholes` of the trees under `root`; NA where not recorded.
+root_measures <- function(tree, root) {
+  wholes <- vapply(tree$measures, function(values) {
+    if (is.null(values)) NA_real_ else sum(values[root])
+  }, 0)
+  replace(wholes, "self", wholes[["total"]])
+}
+
+check_sort <- function(sort, wholes) {
+  check_choice(sort, names(wholes))
+  if (is.na(wholes[[sort]])) {
+    stop_proftree(
+      "not_recorded", "Cannot sort by %s, which this profile did not record.",
+      quote_text(sort)
+    )
+  }
+}
+
+# Every profile waits a little, when the system runs something else.
+notable_share <- 0.01
+
+shown_measures <- function(x, wholes, sort, with_gc = FALSE) {
+  is_notable <- wholes[c("wait", "gc")] > notable_share * wholes[["total"]]
+  unique(c(
+    "total",
+    if (!x$view$inverted) "self",
+    if (isTRUE(is_notable[["wait"]]) && x$view$real.time) "wait",
+    if (isTRUE(is_notable[["gc"]]) && with_gc) "gc",
+    if (isTRUE(wholes[["alloc"]] > 0)) "alloc",
+    sort
+  ))
+}
+
+# The columns that have anything in them, with shares after the `main` one.
+measure_cells <- function(measures, wholes, main, unit) {
+  columns <- lapply(names(measures), function(measure) {
+    # Parts of the total are shown on its scale.
+    is_part <- measure %in% c("self", "cpu", "wait", "gc")
+    scale <- max(wholes[c(measure, if (is_part) "total")], 0, na.rm = TRUE)
+    format_measure(measures[[measure]], measure, scale, unit)
+  })
+  names(columns) <- names(measures)
+  share <- format_share(measures[[main]], wholes[[main]])
+  columns <- append(columns, list(share), match(main, names(columns)))
+  is_used <- vapply(columns, function(cells) any(nzchar(cells)), NA)
+  columns[is_used | names(columns) == main]
+}
+
+# Each line's cells, aligned right under the columns' names, which come first.
+join_columns <- function(columns) {
+  cells <- Map(function(title, cells) {
+    gap <- if (nzchar(title)) "  " else " "
+    paste0(gap, align_right(c(title, cells)))
+  }, names(columns), columns)
+  substring(do.call(paste0, unname(cells)), 3L)
+}
+
+# Drops the `optional` columns, in order, until the rest fit in `room`.
+fit_columns <- function(columns, optional, room) {
+  widths <- mapply(function(title, cells) {
+    max(nchar(c(title, cells))) + 1L + nzchar(title)
+  }, names(columns), columns)
+  is_kept <- rep(TRUE, length(columns))
+  for (name in optional) {
+    if (sum(widths[is_kept]) > room) {
+      is_kept[names(columns) == name] <- FALSE
+    }
+  }
+  columns[is_kept]
+}

@@ -1,0 +1,222 @@
+# Chooses the rows that show the most of a tree within a budget.
+#
+# Nodes are ranked by weight, and the heaviest `count` of them are shown. A node
+# never outweighs its parent, so they form a tree. In it, a chain of only
+# children shares one row, which has the figures of its last node. A chain ends
+# where it has shed as much as the lightest node shown, so nothing that large is
+# lost in it. All that a row's children leave out, whether beside their chains
+# or within them, is summed in one last child: the "more" row. The rows then add
+# up exactly, and each of the others is a row of as.data.frame().
+#
+# A search finds the greatest count that fits. Rows that are left over break
+# chains where there is most to see.
+
+# A root is left out if its other contents would round to 0%.
+negligible_share <- 0.005
+
+# The nodes under `root` that may be shown, depth first, as columns. `tree` has
+# `children` and `is.sampled` besides what call_tree() gives.
+eligible_nodes <- function(tree, root, options) {
+  size <- tree$measures[[if (options$sort == "self") "total" else options$sort]]
+  weight <- tree$measures[[options$sort]]
+  least <- options$threshold * size[[root]] * (1 - 1e-9)
+  is_light <- size < least | (size <= 0 & options$threshold > 0)
+  is_out <- is.na(size) | is_light | tree$depth > options$depth
+  is_out[is.na(tree$parent)] <- TRUE
+  is_out[[root]] <- FALSE
+  node <- which(!is_under(tree$parent, is_out))
+  parent <- match(tree$parent[node], node, 0L)
+  weight <- heaviest_below(parent, weight[node])
+  is_kept <- parent == 0L | weight >= least | least <= 0
+  node <- node[is_kept]
+  if (is_wrapper(tree, node, size, options$threshold)) {
+    is_inside <- is_under(tree$parent, seq_along(size) == node[[2L]])
+    is_kept[is_kept] <- is_inside[node]
+    node <- node[is_inside[node]]
+  }
+  list(
+    node = node,
+    parent = match(tree$parent[node], node, 0L),
+    size = size[node],
+    weight = weight[is_kept],
+    children = tree$children[node],
+    is.sampled = tree$is.sampled[node],
+    # Bottom up, the first level is the point of the view.
+    is.fixed = tree$depth[node] <= as.integer(options$inverted)
+  )
+}
+
+# Each node's weight, raised to that of its heaviest descendant.
+heaviest_below <- function(parent, weight) {
+  for (node in rev(which(parent > 0L))) {
+    if (weight[[node]] > weight[[parent[[node]]]]) {
+      weight[[parent[[node]]]] <- weight[[node]]
+    }
+  }
+  weight
+}
+
+# Whether the first of `node` is only a label around the second.
+is_wrapper <- function(tree, node, size, threshold) {
+  if (length(node) < 2L || !is.na(tree$fun[[node[[1L]]]])) {
+    return(FALSE)
+  }
+  is_only <- tree$children[[1L]] == 1L && !tree$is.sampled[[1L]]
+  is_most <- function(values) {
+    values[[node[[2L]]]] > values[[1L]] * (1 - min(threshold, negligible_share))
+  }
+  is_only || (is_most(size) && is_most(tree$measures$total))
+}
+
+# At most `budget` rows of the `nodes`, as lay_out() gives them.
+choose_rows <- function(tree, nodes, budget) {
+  count <- length(nodes$node)
+  nodes$rank <- order(order(-nodes$weight, method = "radix"), method = "radix")
+  fits <- function(layout) layout$rows <= budget
+  if (count <= budget) {
+    unchained <- lay_out(nodes, count, nodes$node)
+    if (fits(unchained)) {
+      return(unchained)
+    }
+  }
+  count <- greatest_passing(1L, count, function(count) {
+    fits(lay_out(nodes, count))
+  })
+  breaks <- worthwhile_breaks(tree, lay_out(nodes, count))
+  with_breaks <- function(used) lay_out(nodes, count, breaks[seq_len(used)])
+  with_breaks(greatest_passing(
+    0L, min(length(breaks), budget), function(used) fits(with_breaks(used))
+  ))
+}
+
+# A binary search, in which `low` is taken to pass.
+greatest_passing <- function(low, high, passes) {
+  tried <- high
+  while (low < high) {
+    if (passes(tried)) low <- tried else high <- tried - 1L
+    tried <- (low + high + 1L) %/% 2L
+  }
+  low
+}
+
+# The heaviest `count` nodes in rows, with chains also ended at `breaks`. By
+# node: its `row`, and whether it `is.last` there. By row: the row `above` it
+# and whether it `has.more`. And the number of `rows`, "more" rows included.
+lay_out <- function(nodes, count, breaks = NULL) {
+  is_shown <- nodes$rank <= count
+  parent <- c(0L, cumsum(is_shown))[nodes$parent[is_shown] + 1L]
+  nodes <- take_rows(nodes, is_shown)
+  shown_children <- tabulate(parent, count)
+  is_last <- shown_children != 1L | parent == 0L | nodes$is.fixed |
+    nodes$node %in% breaks
+  is_last <- end_shedding_chains(is_last, nodes$size, min(nodes$weight))
+  is_first <- c(TRUE, is_last[-count])
+  row <- cumsum(is_first)
+  above <- c(0L, row)[parent[is_first] + 1L]
+  has_hidden <- nodes$children > shown_children
+  owners <- c(
+    row[is_last & has_hidden & shown_children > 0L],
+    above[row[!is_last & (has_hidden | nodes$is.sampled)]]
+  )
+  has_more <- tabulate(owners, length(above)) > 0L
+  list(
+    node = nodes$node, size = nodes$size, weight = nodes$weight, row = row,
+    is.last = is_last, above = above, has.more = has_more,
+    rows = length(above) + sum(has_more)
+  )
+}
+
+# An only child comes right after its parent, so a chain is a run of nodes.
+end_shedding_chains <- function(is_last, size, limit) {
+  step <- size - c(size[-1L], 0)
+  chain <- cumsum(is_last)
+  current <- -1L
+  for (node in which(step > 0 & !is_last)) {
+    if (chain[[node]] != current) {
+      current <- chain[[node]]
+      shed <- 0
+    }
+    shed <- shed + step[[node]]
+    if (shed >= limit * (1 - 1e-9)) {
+      is_last[[node]] <- TRUE
+      shed <- 0
+    }
+  }
+  is_last
+}
+
+# The nodes within chains that would say more on a row of their own, best first:
+# those that shed the most, then those with a call site or a recursion.
+worthwhile_breaks <- function(tree, layout) {
+  node <- layout$node
+  step <- layout$size - c(layout$size[-1L], 0)
+  is_marked <- !is.na(tree$line[node]) | !is.na(tree$recursion[node])
+  is_worth <- !layout$is.last & (step > 0 | is_marked)
+  node[is_worth][order(-step[is_worth], -layout$size[is_worth])]
+}
+
+# A layout's rows in the order shown, as columns:
+#   node      the node whose figures it has; NA for a "more" row
+#   members   a list: its chain, or for a "more" row what that stands for
+#   above     the row that it is under, or 0
+#   measures  a list of columns
+arrange_rows <- function(tree, layout, measures, sort) {
+  node <- layout$node[layout$is.last]
+  owner <- which(layout$has.more)
+  above <- c(layout$above, owner)
+  weight <- c(layout$weight[layout$is.last], rep(-Inf, length(owner)))
+  order <- depth_first(above, weight)
+  members <- c(
+    unname(split(layout$node, layout$row)),
+    left_out(tree, layout, owner, sort)
+  )
+  parent_row <- match(tree$parent, node[owner])
+  callees <- which(!is.na(parent_row))
+  shown <- which(layout$above %in% owner)
+  list(
+    node = c(node, rep(NA_integer_, length(owner)))[order],
+    members = members[order],
+    above = match(above[order], order, 0L),
+    measures = sapply(measures, simplify = FALSE, function(measure) {
+      values <- tree$measures[[measure]]
+      whole <- rowsum(values[callees], parent_row[callees])
+      rest <- whole - rowsum(values[node[shown]], layout$above[shown])
+      rest[measure == "self" | rest < whole * 1e-9] <- 0
+      c(values[node], rest)[order]
+    })
+  )
+}
+
+# For each `owner` row, the nodes that its "more" row stands for, largest first.
+left_out <- function(tree, layout, owner, sort) {
+  is_inner <- !layout$is.last
+  group <- replace(layout$row, is_inner, layout$above[layout$row[is_inner]])
+  parent_group <- group[match(tree$parent, layout$node)]
+  hidden <- which(!is.na(replace(parent_group, layout$node, NA)))
+  is_shedding <- is_inner & tree$is.sampled[layout$node]
+  shedding <- layout$node[is_shedding]
+  size <- tree$measures[[if (sort == "self") "total" else sort]]
+  own <- if (sort %in% c("total", "self")) tree$measures$self[shedding] else 0
+  order <- order(
+    -c(size[hidden], rep_len(own, length(shedding))),
+    method = "radix"
+  )
+  group <- match(c(parent_group[hidden], group[is_shedding]), owner)
+  unname(split(c(hidden, shedding)[order], group[order]))
+}
+
+# The depth-first order of a parents-first tree, heaviest child first.
+depth_first <- function(above, weight) {
+  size <- rep(1L, length(above))
+  for (row in rev(which(above > 0L))) {
+    size[[above[[row]]]] <- size[[above[[row]]]] + size[[row]]
+  }
+  position <- rep(1L, length(above))
+  free <- position + 1L
+  for (row in order(above, -weight, method = "radix")[-1L]) {
+    position[[row]] <- free[[above[[row]]]]
+    free[[above[[row]]]] <- position[[row]] + size[[row]]
+    free[[row]] <- position[[row]] + 1L
+  }
+  order(position, method = "radix")
+}
