@@ -1,14 +1,242 @@
+# The text behind a profile's lines. R logs only a srcfile's `filename`, so the
+# work is to learn which text each logged name stood for.
+
 # Called before recording `code`, a list of expressions, in `env`.
 hold_sources <- function(code, env) {
-  NULL
+  srcfiles <- find_srcfiles(c(code, env))
+  name <- srcfile_names(srcfiles)
+  logged <- distinct_names(srcfiles, name, is_open_ended = length(code) == 0L)
+  renamed <- which(logged != name)
+  is_locked <- vapply(srcfiles[renamed], bindingIsLocked, NA, sym = "filename")
+  logged[renamed[is_locked]] <- name[renamed[is_locked]]
+  sources <- list(
+    srcfiles = srcfiles, name = name, logged = logged, env = env, wd = getwd()
+  )
+  set_filenames(sources, logged)
+  sources
 }
 
 # Called when recording ends, however it ends.
 release_sources <- function(sources) {
+  set_filenames(sources, sources$name)
+}
+
+set_filenames <- function(sources, names) {
+  for (i in which(sources$logged != sources$name)) {
+    assign("filename", names[[i]], envir = sources$srcfiles[[i]])
+  }
   invisible()
 }
 
-# `sources` is NULL for a log.
+# A nameless srcfile also shares its name with any that R makes while recording.
+distinct_names <- function(srcfiles, name, is_open_ended) {
+  is_shared <- name %in% name[duplicated(name)] |
+    (name == "" & is_open_ended) |
+    (name == "<text>" & (is_open_ended | isTRUE(getOption("keep.source"))))
+  logged <- name
+  rows <- which(is_shared & is_nameless(name))
+  logged[rows] <- numbered_name(name[rows], seq_along(rows))
+  rows <- which(is_shared & !is_nameless(name))
+  for (same in split(rows, first_match(name[rows]))) {
+    texts <- srcfile_texts(srcfiles[same])
+    version <- match(texts, unique(texts))
+    # Another spelling of the path, since the code may ask for it and use it.
+    logged[same] <- paste0(
+      sub("[^/\\\\]*$", "", name[same]), strrep("./", version - 1L),
+      sub(".*[/\\\\]", "", name[same])
+    )
+  }
+  logged
+}
+
+numbered_name <- function(name, number) {
+  sprintf("<%s %d>", ifelse(name == "<text>", "text", "console"), number)
+}
+
+# `sources` is NULL for a log, which was last changed at the time `written`.
 attach_sources <- function(x, sources, written = NULL) {
-  x
+  if (length(x$files$path) == 0L) {
+    return(x)
+  }
+  old <- options(keep.parse.data = FALSE)
+  on.exit(options(old))
+  files <- if (is.null(sources)) {
+    logged_files(x, written)
+  } else {
+    recorded_files(x, sources)
+  }
+  x$frames$file <- files$of_frame
+  x$files$path <- replace(files$path, files$path == "", "<console>")
+  x$files$text <- files$text
+  if (!is.null(x$files$owner)) {
+    x$files$owner <- vector("list", length(files$path))
+  }
+  named <- name_functions(x, files$outline)
+  # Most logs have nothing to rename, and reading them must stay fast.
+  is_same <- is.null(sources) && identical(named$frames, x$frames)
+  if (is_same) named else compact_profile(named)
+}
+
+frames_by_file <- function(x) {
+  frames <- which(!is.na(x$frames$line))
+  split_by_id(frames, x$frames$file[frames], length(x$files$path))
+}
+
+split_by_id <- function(values, id, count) {
+  levels <- as.character(seq_len(count))
+  split(values, structure(id, levels = levels, class = "factor"))
+}
+
+# A log can name any path, and the text goes wherever the profile goes, so only
+# R files on this machine are read. Clocks of file systems are coarse.
+logged_files <- function(x, written) {
+  path <- x$files$path
+  rows <- grep("^(?![/\\\\]{2}).*\\.([RrSsq]|Rprofile)$", path, perl = TRUE)
+  if (length(written) == 1L && !is.na(written)) {
+    changed <- suppressWarnings(file.mtime(path[rows]))
+    rows <- rows[which(changed <= written + 2)]
+  }
+  frames <- frames_by_file(x)
+  text <- outline <- vector("list", length(path))
+  for (i in rows) {
+    found <- read_matching(path[[i]], x$frames$line[frames[[i]]])
+    text[i] <- list(found$text)
+    outline[i] <- list(found$outline)
+  }
+  list(of_frame = x$frames$file, path = path, text = text, outline = outline)
+}
+
+max_source_bytes <- 4 * 2^20
+
+# The `path`, `text` and `outline` of the first file that has a statement at
+# each of `lines`, or NULL.
+read_matching <- function(paths, lines) {
+  for (path in paths) {
+    size <- file_size(path)
+    if (size == 0 || size > max_source_bytes) {
+      next
+    }
+    text <- tryCatch(
+      as_text(read_code(path)),
+      error = function(e) NULL, warning = function(w) NULL
+    )
+    outline <- outline_text(text)
+    if (!is.null(outline) && all(has_code_at(outline, lines))) {
+      return(list(path = path, text = text, outline = outline))
+    }
+  }
+  NULL
+}
+
+read_code <- function(path, encoding = "native.enc") {
+  connection <- file(normalizePath(path), encoding = encoding, raw = TRUE)
+  on.exit(close(connection))
+  lines <- readLines(connection, warn = FALSE)
+  # Only in a UTF-8 locale does readLines() drop a byte order mark.
+  if (length(lines) > 0L && !l10n_info()[["UTF-8"]]) {
+    lines[[1L]] <- sub("^\\xef\\xbb\\xbf", "", lines[[1L]], perl = TRUE,
+                       useBytes = TRUE)
+  }
+  lines
+}
+
+# Each logged file becomes the texts that its frames ran.
+recorded_files <- function(x, sources) {
+  logged <- x$files$path
+  known <- known_srcfiles(logged, sources)
+  known$outline <- lapply(known$text, outline_text)
+  by_file <- split_by_id(seq_along(known$file), known$file, length(logged))
+  frames <- frames_by_file(x)
+  label <- own_label(x$functions$name)[x$frames$fun]
+  folders <- unique(c(sources$wd, getwd(), sub("[^/]*$", ".", known$path)))
+  # These rows are for the frames that no text in memory explains.
+  none <- vector("list", length(logged))
+  files <- list(path = logged, text = none, outline = none)
+  of_frame <- x$frames$file
+  for (i in seq_along(logged)) {
+    rows <- by_file[[i]]
+    line <- x$frames$line[frames[[i]]]
+    choice <- rows[choose_text(
+      known$outline[rows], known$is_trusted[rows], line, label[frames[[i]]]
+    )]
+    of_frame[frames[[i]]] <- ifelse(is.na(choice), i, length(logged) + choice)
+    if (anyNA(choice) && !is_nameless(logged[[i]])) {
+      paths <- c(logged[[i]], file.path(folders, logged[[i]]))
+      found <- read_matching(paths, line[is.na(choice)])
+      for (column in names(found)) {
+        files[[column]][[i]] <- found[[column]]
+      }
+    }
+  }
+  distinct_files(Map(c, files, known[names(files)]), of_frame)
+}
+
+# The srcfiles that R may have logged under each of the names `logged`, newest
+# first: those from before the recording, and those that it left behind.
+known_srcfiles <- function(logged, sources) {
+  srcfiles <- find_srcfiles(
+    list(sources$env),
+    packages = !all(is_nameless(logged) | logged %in% as_text(sources$logged))
+  )
+  srcfiles <- c(sources$srcfiles, srcfiles)
+  held <- which(!duplicated(srcfiles))
+  held <- held[newest_order(srcfiles[held])]
+  srcfiles <- srcfiles[held]
+  held[held > length(sources$srcfiles)] <- NA
+  name <- as_text(srcfile_names(srcfiles))
+  file <- match(as_text(sources$logged)[held] %else% name, logged)
+  rows <- which(!is.na(file))
+  known <- list(
+    file = file[rows],
+    path = as.character(Map(srcfile_path, srcfiles[rows], name[rows])),
+    text = srcfile_texts(srcfiles[rows]),
+    is_trusted = !is.na(held[rows]) | !is_nameless(name[rows])
+  )
+  is_copy <- duplicated(Map(list, known$file, known$text))
+  take_rows(known, lengths(known$text) > 0L & !is_copy)
+}
+
+# For each frame, which of the texts under one name it ran, or NA. The best
+# evidence is a function of the frame's name at its line. A text that is not
+# trusted is one of an unknown number, and needs such evidence from some frame.
+choose_text <- function(outlines, is_trusted, line, label) {
+  choice <- rep(NA_integer_, length(line))
+  best <- numeric(length(line))
+  for (i in seq_along(outlines)) {
+    fits <- has_code_at(outlines[[i]], line)
+    is_named <- fits & defines_at(outlines[[i]], line, label)
+    score <- if (is_trusted[[i]]) {
+      fits * (1 + all(fits))
+    } else {
+      fits * any(is_named) * defines_at(outlines[[i]], line) / 2
+    }
+    score[is_named] <- 3 + all(fits)
+    choice[score == best & score < 1] <- NA
+    choice[score > best] <- i
+    best <- pmax(best, score)
+  }
+  choice
+}
+
+# Keeps the files that frames use, once each. `files` has the newest first.
+# Texts that share a path are numbered, except the newest of a real file.
+distinct_files <- function(files, of_frame) {
+  same <- first_match(files$path)
+  used <- rev(which(occurs(of_frame, length(same))))
+  for (rows in split(used, same[used])) {
+    text <- files$text[rows]
+    version <- match(text, unique(text))
+    same[rows] <- rows[first_match(version)]
+    path <- files$path[[rows[[1L]]]]
+    if (is_nameless(path)) {
+      is_marked <- lengths(text) > 0L & max(version) > 1L
+      marked <- numbered_name(path, version)
+    } else {
+      is_marked <- version < max(version)
+      marked <- sprintf("%s (version %d)", path, version)
+    }
+    files$path[rows[is_marked]] <- marked[is_marked]
+  }
+  kept <- sort(unique(same[used]))
+  c(take_rows(files, kept), list(of_frame = match(same, kept)[of_frame]))
 }

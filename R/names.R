@@ -1,0 +1,107 @@
+# Gives functions the names of their definitions. `outlines` has one by file.
+name_functions <- function(x, outlines) {
+  if (all(lengths(outlines) == 0L)) {
+    return(x)
+  }
+  outline <- bind_outlines(outlines)
+  key <- line_keys(x)
+  lines <- take_rows(x$frames, !duplicated(key) & !is.na(key))
+  lines <- c(lines, explain_lines(outline, lines))
+  clues <- frame_clues(x, outline, lines, key)
+  funs <- clues$functions
+  calls <- describe_calls(x, key, clues)
+  calls$fun <- identify_calls(x, calls, clues)
+  calls$generic <- funs$generic[calls$fun]
+  calls$is_folded <- is_sole_method(x, calls)
+  calls$fun[calls$is_folded] <- NA
+  shown <- shown_names(x, funs, calls)
+  x <- set_owners(x, lines, shown, funs$origin, calls$fun)
+  rename_stacks(x, calls, shown, clues$is_open)
+}
+
+# Whether each call is an S4 method that its generic's row stands for: the only
+# one that ran, or one that is not known.
+is_sole_method <- function(x, calls) {
+  names <- x$functions$name
+  is_local <- (names == ".local")[calls$label]
+  is_next <- (names == ".nextMethod")[calls$label]
+  rows <- which(calls$is_method | is_local | is_next | !is.na(calls$generic))
+  calls <- take_rows(calls, rows)
+  label <- ifelse(is_local[rows], calls$caller, calls$label)
+  generic <- first_match(calls$generic %else% own_label(names)[label])
+  is_sourceless <- is.na(calls$key) & calls$works & !calls$is_wrapper
+  method <- calls$fun %else% ifelse(is_sourceless, 0L, NA)
+  is_sole <- !is.na(sole_value(generic, method, length(rows))[generic])
+  seq_along(is_local) %in% rows[is_sole | is.na(calls$fun)]
+}
+
+# A name for each function that no other in the profile has.
+shown_names <- function(x, funs, calls) {
+  is_seen <- occurs(calls$fun, length(funs$line))
+  name <- ifelse(is_seen, funs$name, funs$generic %else% funs$name)
+  others <- unique(calls$label[is.na(calls$fun) & !calls$is_folded])
+  names <- c(name[is_seen], x$functions$name[others])
+  rows <- which(is.na(name) | is_seen & name %in% names[duplicated(names)])
+  name[rows] <- sprintf(
+    "%s (%s:%d)", replace(name[rows], is.na(name[rows]), "function"),
+    file_labels(x$files$path)[funs$file[rows]], funs$line[rows]
+  )
+  name
+}
+
+# The file's name, or the whole path if another file has that name.
+file_labels <- function(paths) {
+  short <- sub(".*[/\\\\]", "", paths)
+  ifelse(short %in% short[duplicated(short)], paths, short)
+}
+
+set_owners <- function(x, lines, shown, origin, seen) {
+  if (is.null(x$files$owner)) {
+    return(x)
+  }
+  # A function with no name may have been called by one.
+  seen <- unique(seen)
+  known_as <- sole_value(origin[seen], seen, length(shown)) %else% origin
+  name <- c(top_level_name, shown[known_as])[lines$owner + 1L]
+  for (rows in split(which(!is.na(name)), lines$file[!is.na(name)])) {
+    x$files$owner[[lines$file[[rows[[1L]]]]]] <-
+      replace(NA_character_, lines$line[rows], name[rows])
+  }
+  x
+}
+
+# Leaves equal and unused rows for compact_profile().
+rename_stacks <- function(x, calls, shown, is_open) {
+  labels <- x$functions$name
+  generics <- unique(calls$generic)
+  names <- c(labels, shown, generics)
+  id <- match(names, replace(names, which(!is.na(x$functions$library)), NA))
+  before <- x$frames$fun[x$stacks$frame]
+  after <- before
+  after[calls$stack] <- id[length(labels) + calls$fun] %else% calls$label
+
+  # Folding joins a method to a generic of the same name.
+  methods <- take_rows(calls, which(calls$is_method))
+  generic <- x$stacks$parent[methods$parent]
+  rows <- which(
+    !is.na(methods$generic) & is_open[methods$label] &
+      after[generic] == methods$label
+  )
+  after[generic[rows]] <-
+    id[length(labels) + length(shown) + match(methods$generic[rows], generics)]
+  after[methods$stack[methods$is_folded]] <- after[generic[methods$is_folded]]
+
+  changed <- which(after != before)
+  if (length(changed) == 0L) {
+    return(x)
+  }
+  pair <- row_ids(x$stacks$frame[changed], after[changed])
+  new <- changed[!duplicated(pair)]
+  added <- take_rows(x$frames, x$stacks$frame[new])
+  added$fun <- after[new]
+  x$stacks$frame[changed] <- length(x$frames$fun) + pair
+  x$frames <- Map(c, x$frames, added)
+  x$functions <- take_rows(x$functions, seq_along(names))
+  x$functions$name <- names
+  x
+}

@@ -1,0 +1,203 @@
+# An outline says what is written where in one text:
+#
+# functions   `line` to `last`; `anchor`, the first line of its statement;
+#             `parent`, the function that it is in, or 0; whether its body is
+#             `braced`; `name`, or NA; whether it is `passed` to a call; and
+#             `generic`, for an S4 method
+# statements  `line`; `owner`, the function that it is in, or 0; and whether it
+#             is `lazy`: in an argument, so that another frame evaluates it
+# formals     the names of all the functions' arguments
+
+# NULL for text that is not R code.
+outline_text <- function(text) {
+  code <- if (length(text) > 0L) {
+    tryCatch(
+      suppressWarnings(parse(text = text, keep.source = TRUE)),
+      error = function(e) NULL
+    )
+  }
+  if (is.null(code)) {
+    return(NULL)
+  }
+  outline <- .Call(C_outline, code)
+  outline$functions <- name_registered(outline$functions)
+  outline
+}
+
+# Calls that give the function in them a name.
+registrars <- c(
+  "setMethod", "setReplaceMethod", "setGeneric", "assign", "makeActiveBinding",
+  "set"
+)
+
+name_registered <- function(functions) {
+  functions$generic <- rep(NA_character_, length(functions$name))
+  functions$passed <- lengths(functions$receiver) > 0L
+  for (i in which(functions$callee %in% registrars)) {
+    callee <- functions$callee[[i]]
+    words <- registered_words(callee, as.list(functions$receiver[[i]])[-1L])
+    if (length(words) > 0L && !anyNA(words)) {
+      functions$name[[i]] <- paste(words, collapse = ",")
+      functions$passed[[i]] <- FALSE
+      functions$generic[i[endsWith(callee, "Method")]] <- words[[1L]]
+    }
+  }
+  functions[c("callee", "receiver")] <- NULL
+  functions
+}
+
+# A function's name, or a method's generic and classes.
+registered_words <- function(callee, arguments) {
+  first <- which(names(arguments) %in% c("f", "name", "x", "sym"))
+  arguments <- arguments[union(first, seq_along(arguments))]
+  words <- unlist(lapply(arguments, literal_strings), use.names = FALSE)
+  if (endsWith(callee, "Method") && is.name(arguments[[1L]])) {
+    words <- c(as.character(arguments[[1L]]), words)
+  } else if (!is.character(arguments[[1L]])) {
+    return(NULL)
+  }
+  switch(callee,
+    setMethod = words,
+    setReplaceMethod = c(paste0(words[[1L]], "<-"), words[-1L]),
+    set = words[2L], # R6's `$set("public", "name", ...)`
+    words[[1L]]
+  )
+}
+
+# The strings in `"a"` or `signature(x = "a", y = "b")`.
+literal_strings <- function(code) {
+  is_list <- is.call(code) && !identical(code[[1L]], quote(`function`))
+  parts <- if (is_list) as.list(code) else list(code)
+  unlist(parts[vapply(parts, is.character, NA)], use.names = FALSE)
+}
+
+# Whether R could have logged each line. Without an outline, any may be.
+has_code_at <- function(outline, line) {
+  is.null(outline) |
+    line %in% c(outline$statements$line, outline$functions$line)
+}
+
+# Whether a function, or one called `name`, has code at each line.
+defines_at <- function(outline, line, name = NULL) {
+  functions <- outline$functions
+  owner <- c(outline$statements$owner, seq_along(functions$line))
+  at <- c(outline$statements$line, functions$line)[owner > 0L]
+  if (is.null(name)) {
+    return(line %in% at)
+  }
+  own <- functions$name[owner]
+  !is.na(name) & paste(line, name) %in% paste(at, own)[at %in% line]
+}
+
+# One outline for all the files, with a `file` column in each table.
+bind_outlines <- function(outlines) {
+  files <- which(lengths(outlines) > 0L)
+  outlines <- outlines[files]
+  bind <- function(table) {
+    pieces <- lapply(outlines, `[[`, table)
+    columns <- sapply(names(pieces[[1L]]), simplify = FALSE, function(name) {
+      unlist(lapply(pieces, `[[`, name))
+    })
+    c(columns, list(file = rep(files, lengths(lapply(pieces, `[[`, "line")))))
+  }
+  functions <- bind("functions")
+  statements <- bind("statements")
+  before <- offsets(tabulate(functions$file, max(files)))
+  renumber <- function(id, file) id + (id > 0L) * before[file]
+  functions$parent <- renumber(functions$parent, functions$file)
+  functions$name <- as_text(functions$name)
+  functions$generic <- as_text(functions$generic)
+  statements$owner <- renumber(statements$owner, statements$file)
+  list(
+    functions = functions, statements = statements,
+    formals = as_text(unique(unlist(lapply(outlines, `[[`, "formals"))))
+  )
+}
+
+# Which function a frame is running when it shows each of `lines`:
+#
+# first      if no frame further out shows the line
+# again      if one does, and has passed on a function written there
+# owner      the function that the line is written in; 0 is top-level code
+# is_shared  whether short functions share the line, so that it is one of them
+# present    the `line` and `fun` of every function with code on a line
+#
+# Each is NA where the line does not tell.
+explain_lines <- function(outline, lines) {
+  count <- length(lines$line)
+  funs <- place_functions(outline$functions, lines)
+  statements <- outline$statements
+  statements$at <- match_lines(statements, lines)
+  statements <- take_rows(statements, !is.na(statements$at))
+  at <- statements$at
+  owner <- c(0L, funs$id)[statements$owner + 1L]
+  # The statement of a function that began on an earlier line.
+  is_outer <- owner > 0L & c(0L, funs$line)[owner + 1L] != statements$line
+  has_outer <- occurs(at[is_outer], count)
+  is_lazy <- has_outer & !occurs(at[is_outer & !statements$lazy], count)
+  has_defined <- occurs(funs$head[!funs$passed], count)
+  sole_at <- function(line, rows) sole_value(line[rows], funs$id[rows], count)
+  defined <- sole_at(funs$head, is_leading(funs)) %else%
+    replace(sole_at(funs$head, !funs$passed), has_outer, NA)
+  passed <- sole_value(
+    c(funs$head, funs$moved), rep(replace(funs$id, !funs$passed, NA), 2L), count
+  )
+  outer <- sole_value(at[is_outer], owner[is_outer], count)
+  first <- ifelse(has_defined, defined, ifelse(has_outer, outer, passed))
+  is_top <- occurs(at[owner == 0L], count) & !has_defined & !has_outer
+  list(
+    first = replace(first, is_lazy & !has_defined, NA),
+    again = passed,
+    owner = replace(first, is_top, 0L),
+    is_shared = tabulate(c(funs$head[funs$is_short], funs$moved), count) > 1L,
+    present = list(
+      line = c(at, funs$head, funs$moved), fun = c(owner, funs$id, funs$id)
+    )
+  )
+}
+
+# Adds each function's `id`, which those that nothing tells apart share, and two
+# rows of `lines`: its `head`, and where the compiler has it `moved`, since that
+# gives a body with no braces the line of the statement around it.
+place_functions <- function(funs, lines) {
+  funs$id <- first_match(row_ids(funs$file, funs$line, first_match(funs$name)))
+  funs$head <- match_lines(funs, lines)
+  funs$moved <- match_lines(list(file = funs$file, line = funs$anchor), lines)
+  funs$moved[funs$braced | funs$anchor == funs$line] <- NA
+  funs$is_short <- !funs$braced | funs$last == funs$line
+  funs
+}
+
+# To define or return a function takes no time, so time on the line of a short
+# one is its own, unless its parent is all on that line too and may call it.
+is_leading <- function(funs) {
+  is_inline <- c(0L, funs$line)[funs$parent + 1L] == funs$line & !funs$passed
+  is_leading <- !funs$passed & funs$is_short & (is.na(funs$name) | !is_inline)
+  replace(is_leading, funs$parent[is_inline], FALSE)
+}
+
+match_lines <- function(a, b) {
+  match(a$file * 2^31 + a$line, b$file * 2^31 + b$line)
+}
+
+# Whether each id up to `count` is among `ids`.
+occurs <- function(ids, count) {
+  tabulate(ids, count) > 0L
+}
+
+# For each of `count` groups, its value if it has just one, or else NA.
+sole_value <- function(group, value, count) {
+  is_known <- which(!is.na(group) & !is.na(value))
+  group <- group[is_known]
+  value <- value[is_known]
+  sole <- rep(NA_integer_, count)
+  sole[group] <- value
+  sole[group[sole[group] != value]] <- NA
+  sole
+}
+
+`%else%` <- function(values, others) {
+  missing <- which(is.na(values))
+  values[missing] <- others[missing]
+  values
+}
