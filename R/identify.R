@@ -48,7 +48,7 @@ frame_clues <- function(x, outline, lines, key) {
     again = (lines$again %else% self_passing(x, lines, funs))[key],
     alias = replace(first, !is_unfamiliar[x$frames$fun] %in% TRUE, NA)
   )
-  add_shared(add_aliases(clues, own[x$frames$fun]), lines, key)
+  add_shared(add_aliases(clues, label[x$frames$fun]), lines, key)
 }
 
 named_at <- function(present, funs, key, own, label) {

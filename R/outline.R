@@ -8,20 +8,28 @@
 #             is `lazy`: in an argument, so that another frame evaluates it
 # formals     the names of all the functions' arguments
 
-# NULL for text that is not R code.
-outline_text <- function(text) {
-  code <- if (length(text) > 0L) {
-    tryCatch(
-      suppressWarnings(parse(text = text, keep.source = TRUE)),
-      error = function(e) NULL
-    )
-  }
+# The outline of at least the code around `lines`, or NULL if it is not R code.
+outline_text <- function(text, lines) {
+  # Parsing is the slow part. In most code an unindented brace ends a function,
+  # so the pieces between those can be left out.
+  piece <- cumsum(c(TRUE, text == "}"))[seq_along(text)]
+  is_needed <- occurs(piece[lines], length(text))[piece]
+  code <- parse_quietly(replace(text, !is_needed, "")) %||% parse_quietly(text)
   if (is.null(code)) {
     return(NULL)
   }
   outline <- .Call(C_outline, code)
   outline$functions <- name_registered(outline$functions)
   outline
+}
+
+parse_quietly <- function(text) {
+  if (length(text) > 0L) {
+    tryCatch(
+      suppressWarnings(parse(text = text, srcfile = srcfile("<text>"))),
+      error = function(e) NULL
+    )
+  }
 }
 
 # Calls that give the function in them a name.

@@ -117,10 +117,13 @@ read_matching <- function(paths, lines) {
       next
     }
     text <- tryCatch(
-      as_text(read_code(path)),
-      error = function(e) NULL, warning = function(w) NULL
+      read_code(path, mark = "UTF-8"),
+      error = function(e) character(), warning = function(w) character()
     )
-    outline <- outline_text(text)
+    if (!all(validUTF8(text))) {
+      text <- as_text(text)
+    }
+    outline <- outline_text(text, lines)
     if (!is.null(outline) && all(has_code_at(outline, lines))) {
       return(list(path = path, text = text, outline = outline))
     }
@@ -128,10 +131,11 @@ read_matching <- function(paths, lines) {
   NULL
 }
 
-read_code <- function(path, encoding = "native.enc") {
+# Converts the lines from `encoding`, or only gives them the `mark` of one.
+read_code <- function(path, encoding = "native.enc", mark = "unknown") {
   connection <- file(normalizePath(path), encoding = encoding, raw = TRUE)
   on.exit(close(connection))
-  lines <- readLines(connection, warn = FALSE)
+  lines <- readLines(connection, warn = FALSE, encoding = mark)
   # Only in a UTF-8 locale does readLines() drop a byte order mark.
   if (length(lines) > 0L && !l10n_info()[["UTF-8"]]) {
     lines[[1L]] <- sub("^\\xef\\xbb\\xbf", "", lines[[1L]], perl = TRUE,
@@ -144,9 +148,11 @@ read_code <- function(path, encoding = "native.enc") {
 recorded_files <- function(x, sources) {
   logged <- x$files$path
   known <- known_srcfiles(logged, sources)
-  known$outline <- lapply(known$text, outline_text)
   by_file <- split_by_id(seq_along(known$file), known$file, length(logged))
   frames <- frames_by_file(x)
+  known$outline <- Map(function(text, frames) {
+    outline_text(text, x$frames$line[frames])
+  }, known$text, frames[known$file])
   label <- own_label(x$functions$name)[x$frames$fun]
   folders <- unique(c(sources$wd, getwd(), sub("[^/]*$", ".", known$path)))
   # These rows are for the frames that no text in memory explains.

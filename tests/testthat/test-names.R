@@ -123,6 +123,11 @@ test_that("names come from every usual way to define a function", {
   )
 })
 
+test_that("code that is not indented is understood", {
+  source <- c("f <- function() {", "if (a) {", "1", "}", "spin()", "}")
+  expect_equal(named_paths(source, "FUN:5"), "f")
+})
+
 test_that("what a factory returns keeps the name that it is called by", {
   source <- c("make <- function(n) function(x) spin(n)")
   expect_setequal(

@@ -161,7 +161,7 @@ test_that("a log's source is left out when it cannot be trusted", {
   dir.create(folder)
   for (path in c(
     local_source(c("", "", source)), local_source(source, name = "notes.txt"),
-    local_source(c(source, "not R code")), folder,
+    local_source(c("not R code {", source[-1L])), folder,
     local_source(c(source, strrep("#", 5 * 2^20)))
   )) {
     expect_equal(text_of(path), NA_character_)
