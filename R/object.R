@@ -6,7 +6,8 @@
 # label      the root's name: the profiled code or the log
 # functions  `name`, and `library`, which is NA for an R function. No two rows
 #            are equal, so a name that is shared is a function that is shared.
-# files      `path`, and `text`: a list of lines, or NULL where none were found
+# files      `path`; and by line, or NULL where no source was found, its `text`
+#            and its `owner`: the function that it is written in
 # frames     `fun` (NA for top-level code), and the `file` and `line` that it is
 #            at (NA without source)
 # stacks     `frame`, inside the stack `parent`, which comes earlier; 0 is the
@@ -34,6 +35,7 @@ default_info <- list(
   sampler = "log", # or "proftree" or "timer"
   has.gc = FALSE, # whether collections were told apart
   memory = NA_character_, # "counted" or "lower bound"
+  cpu = NA_real_, # seconds over all runs, where the samples have no `cpu`
   thread.cpu = NA_real_, # seconds over all runs, in other threads
   child.cpu = NA_real_, # and in child processes
   skipped = 0 # damaged lines of a log
@@ -68,7 +70,8 @@ new_profile <- function(label, tables, samples, info = list(), view = list(),
       ),
       files = list(
         path = as_text(tables$paths),
-        text = vector("list", length(tables$paths))
+        text = vector("list", length(tables$paths)),
+        owner = vector("list", length(tables$paths))
       ),
       frames = tables$frames,
       stacks = tables$stacks,
@@ -109,7 +112,7 @@ check_profile <- function(x, name = deparse(substitute(x))) {
 # C checks the ids; this checks what only R reads.
 has_profile_shape <- function(x) {
   is_string(x$label) &&
-    is_table(x$files, c(path = "character", text = "list")) &&
+    is_table(x$files, c(path = "character", text = "list", owner = "list")) &&
     is_table(x$processes, c(pid = "integer", worker = "character")) &&
     is_table(x$samples, sample_types, c("stack", "time", "duration")) &&
     has_info_shape(x$info)

@@ -8,6 +8,8 @@ extern const R_CallMethodDef read_routines[];
 extern const R_CallMethodDef stacks_routines[];
 extern const R_CallMethodDef totals_routines[];
 extern const R_CallMethodDef tree_routines[];
+extern const R_CallMethodDef evaluate_routines[];
+extern const R_CallMethodDef sampler_routines[];
 extern const R_CallMethodDef viewer_routines[];
 extern const R_CallMethodDef sources_routines[];
 extern const R_CallMethodDef summary_routines[];
@@ -20,6 +22,8 @@ static const R_CallMethodDef *const tables[] = {
   stacks_routines,
   totals_routines,
   tree_routines,
+  evaluate_routines,
+  sampler_routines,
   viewer_routines,
   sources_routines,
   summary_routines,

@@ -1,0 +1,132 @@
+# A task is one piece of code, ready to be run under a recorder. Each call that
+# runs it is one timed stretch, whose samples go to the profile `group`.
+
+new_task <- function(code, env, settings) {
+  compiled <- if (settings$torture) code else compile_loops(code, env)
+  list(
+    code = code,
+    label = code_label(code),
+    env = env,
+    # At top level R compiles each loop as it comes to it.
+    first = if (identical(env, globalenv())) code else compiled,
+    repeated = compiled
+  )
+}
+
+# R would interpret a loop outside the global environment, many times slower
+# than at top level or in a function.
+compile_loops <- function(code, env) {
+  calls <- if (is.call(code)) all.names(code)
+  # Compiled, return() would leave the code rather than the calling function.
+  if (!any(c("for", "while", "repeat") %in% calls) || has_own_return(code) ||
+        compiler::enableJIT(-1L) < 3L) {
+    return(code)
+  }
+  tryCatch(
+    compiler::compile(
+      code, env, list(suppressAll = TRUE), attr(code, "srcref")[[1L]]
+    ),
+    error = function(condition) code
+  )
+}
+
+# Whether return() is called outside any function that the code defines.
+has_own_return <- function(code) {
+  pending <- if ("return" %in% all.names(code)) list(code)
+  while (length(pending) > 0L) {
+    pending <- Filter(is.call, pending)
+    heads <- lapply(pending, `[[`, 1L)
+    if (any(vapply(heads, identical, NA, quote(return)))) {
+      return(TRUE)
+    }
+    pending <- pending[!vapply(heads, identical, NA, as.name("function"))]
+    pending <- do.call(c, lapply(pending, as.list))
+  }
+  FALSE
+}
+
+code_label <- function(code, width = 60L) {
+  lines <- trimws(deparse(code, width.cutoff = 500L, nlines = 8L))
+  label <- gsub("\\{; ", "{ ", gsub("; \\}", " }", paste(lines, collapse = "; ")))
+  label <- as_text(enc2utf8(label))
+  if (nchar(label) > width) paste0(substr(label, 1L, width - 3L), "...") else label
+}
+
+# The real evaluation. Returns its `value` and its `seconds`.
+run_first <- function(recorder, task, group) {
+  value <- run_stretch(recorder, task, group, list(
+    code = task$first, is.repeat = FALSE, runs = 1L, seconds = 0
+  ))
+  list(value = value, seconds = last_stretch(recorder)[["wall"]])
+}
+
+# Silent repeats, until either limit is reached. Returns the stretch's figures.
+run_repeats <- function(recorder, task, group, runs, seconds) {
+  silently(run_stretch(recorder, task, group, list(
+    code = task$repeated, is.repeat = TRUE, runs = runs, seconds = seconds
+  )))
+  last_stretch(recorder)
+}
+
+# Every stack that is the code's has these two frames at its root: a marker, and
+# one that looks like the user's own call, since errors will name it.
+marker_prefix <- ".proftree_stretch_"
+
+run_stretch <- function(recorder, task, group, job) {
+  job <- c(job, list(
+    env = task$env, group = group, first.run = runs_of(recorder, group) + 1L
+  ))
+  if (recorder$settings$torture) {
+    jit <- compiler::enableJIT(0L)
+    torture <- gctorture(FALSE)
+    on.exit({
+      gctorture(torture)
+      compiler::enableJIT(jit)
+    })
+    job$before <- quote(gctorture(TRUE))
+    job$after <- quote(gctorture(FALSE))
+  }
+  on.exit(end_stretch(recorder, group), add = TRUE)
+  marker <- stretch_marker(recorder)
+  scope <- list2env(list(job = job, prof_tree = call_evaluate))
+  scope[[marker]] <- call_marked
+  do.call(marker, list(call("prof_tree", task$code)), envir = scope)
+}
+
+# Compiled and without source however the package was loaded, these add no frame
+# for .Call() and no line of ours.
+bare_function <- function(definition) {
+  compiler::cmpfun(utils::removeSource(definition))
+}
+
+call_marked <- bare_function(function(run) run)
+
+call_evaluate <- bare_function(function(expr) {
+  .Call(C_evaluate, parent.frame()$job)
+})
+
+silently <- function(code) {
+  void <- file(nullfile(), "w")
+  outputs <- sink.number()
+  messages <- sink.number("message")
+  is_silent <- TRUE
+  end_silence <- function(...) {
+    if (is_silent) {
+      is_silent <<- FALSE
+      sink(if (messages != 2L) getConnection(messages), type = "message")
+      while (sink.number() > outputs) sink()
+      # The code may have closed every connection.
+      try(close(void), silent = TRUE)
+    }
+  }
+  on.exit(end_silence())
+  sink(void)
+  sink(void, type = "message")
+  withCallingHandlers(
+    code,
+    message = function(condition) tryInvokeRestart("muffleMessage"),
+    warning = function(condition) tryInvokeRestart("muffleWarning"),
+    # R reports an error before it leaves any function.
+    error = end_silence
+  )
+}

@@ -1,0 +1,78 @@
+// While no collection runs, the rise in R's heap levels is exactly what was
+// allocated. A collection hides some of that: large vectors are therefore
+// logged one by one, and the rest of such an interval is filled in at the rate
+// of the intervals just before it.
+#include "core_meter.h"
+
+// Rprofmem() counts a vector's header, and the heap levels do not.
+enum { VECTOR_HEADER_BYTES = 48 };
+
+// How much an interval counts in the rate, against the one after it.
+static const double rate_memory = 0.9;
+
+// The part of an interval with a collection in it that is not the collection.
+static const double share_outside_gc = 0.5;
+
+static void learn_rate(growth_rate *rate, heap_levels from, heap_levels to,
+                       double seconds) {
+  *rate = (growth_rate){rate->seconds * rate_memory + seconds,
+                        rate->small * rate_memory + to.small - from.small,
+                        rate->large * rate_memory + to.large - from.large,
+                        rate->nodes * rate_memory + to.nodes - from.nodes};
+}
+
+static double at_least(double seen, double estimate) {
+  return seen > estimate ? seen : estimate;
+}
+
+static heap_change estimate_change(const growth_rate *rate, heap_levels from,
+                                   heap_levels to, double seconds) {
+  // A long interval is a long collection, not more of what came before it.
+  const double scale = seconds < rate->seconds ? seconds / rate->seconds : 1;
+  const double small =
+      at_least(rise(from.small, to.small), rate->small * scale);
+  const double large =
+      at_least(rise(from.large, to.large), rate->large * scale);
+  return (heap_change){
+      small + large,
+      rise(to.small + to.large, from.small + from.large + small + large),
+      at_least(rise(from.nodes, to.nodes), rate->nodes * scale)};
+}
+
+static heap_change change_since_last(heap_meter *self, const reading *now,
+                                     bool is_in_gc) {
+  heap_levels from = self->last.levels;
+  const heap_levels to = now->levels;
+  // R logs an allocation before it counts it, and a sample can fall between.
+  if (to.large != from.large || to.nodes != from.nodes || now->bytes > 0) {
+    from.large += self->logged;
+    self->logged = 0;
+  }
+  const double seconds = now->cpu - self->last.cpu;
+  growth_rate *rate = &self->rates[(now->flags & READING_MUTED) != 0];
+  const bool has_fallen =
+      to.small < from.small || to.large < from.large || to.nodes < from.nodes;
+  if (!has_fallen && !is_in_gc && !self->was_in_gc) {
+    learn_rate(rate, from, to, seconds);
+  } else if (has_fallen && !self->is_exact && !(is_in_gc && self->was_in_gc)) {
+    return estimate_change(rate, from, to, seconds * share_outside_gc);
+  }
+  return heap_change_between(from, to);
+}
+
+heap_change meter_read(heap_meter *self, const reading *now, bool is_in_gc) {
+  heap_change change = {0};
+  if ((now->flags & READING_NO_LEVELS) != 0) {
+    return change;
+  }
+  if (self->has_last) {
+    change = change_since_last(self, now, is_in_gc);
+  } else {
+    self->logged = 0;
+  }
+  self->logged += rise(VECTOR_HEADER_BYTES, now->bytes);
+  self->last = *now;
+  self->has_last = true;
+  self->was_in_gc = is_in_gc;
+  return change;
+}

@@ -1,0 +1,27 @@
+// Works out what was allocated between readings of the heap.
+#ifndef PROFTREE_CORE_METER_H
+#define PROFTREE_CORE_METER_H
+
+#include "core_journal.h"
+
+// A running mean of recent growth.
+typedef struct {
+  double seconds;
+  double small;
+  double large;
+  double nodes;
+} growth_rate;
+
+typedef struct {
+  bool is_exact; // every allocation is logged, so nothing is estimated
+  bool has_last;
+  bool was_in_gc;
+  reading last;
+  double logged;        // bytes that were logged, which `last` does not include
+  growth_rate rates[2]; // while logging, and while muted
+} heap_meter;
+
+// What happened since the last reading, apart from logged allocations.
+heap_change meter_read(heap_meter *self, const reading *now, bool is_in_gc);
+
+#endif

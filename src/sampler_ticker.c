@@ -1,0 +1,177 @@
+#define _GNU_SOURCE
+#include "sampler.h"
+
+#ifdef HAVE_SAMPLER
+
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core_hash.h"
+#include "sampler_journal.h"
+#include "sampler_system.h"
+#include "sampler_ticker.h"
+
+// How long the thread sleeps at the least while paused, and at the most before
+// it looks whether the process that started the recording has ended it.
+static const double shortest_nap = 50e-6;
+static const double longest_nap = 0.25;
+
+static struct {
+  sampler_settings settings;
+  bool is_started;
+  pthread_t thread;
+  pid_t process;
+  pid_t target;
+  int signal;
+  int state_file;
+  atomic_uint should_stop; // a futex word
+  atomic_bool is_signalled;
+  thread_state observation;
+  // Ticks follow a clock that stands still while paused, so that short
+  // stretches are sampled evenly. While running this is the wall time at which
+  // that clock read 0; while paused, minus its reading.
+  _Atomic double origin;
+} ticker;
+
+static double active_time(double origin) {
+  return origin > 0 ? wall_clock() - origin : -origin;
+}
+
+void ticker_resume(void) {
+  const double origin = atomic_load(&ticker.origin);
+  atomic_store(&ticker.origin, wall_clock() - active_time(origin));
+}
+
+void ticker_pause(void) {
+  atomic_store(&ticker.origin, -active_time(atomic_load(&ticker.origin)));
+}
+
+static void nap(double seconds) {
+  seconds = seconds < longest_nap ? seconds : longest_nap;
+  const struct timespec length = {0, (long)(seconds * 1e9)};
+  (void)syscall(SYS_futex, &ticker.should_stop, FUTEX_WAIT_PRIVATE, 0, &length);
+}
+
+static void signal_target(void) {
+  atomic_store(&ticker.is_signalled, true);
+  if (syscall(SYS_tgkill, ticker.process, ticker.target, ticker.signal) != 0) {
+    atomic_store(&ticker.is_signalled, false);
+  }
+}
+
+static void tick(void) {
+  if (atomic_load(&ticker.is_signalled)) {
+    return;
+  }
+  const reading wait = {.wall = wall_clock(),
+                        .run = atomic_load(&journal->run)};
+  thread_state *state = &ticker.observation;
+  (void)read_thread_state(ticker.state_file, state);
+  if (is_in_resumed_call(state)) {
+    journal_add_reading(EVENT_SAME_WAIT, &wait);
+  } else if (state->is_blocked && !ticker.settings.signals_waits) {
+    journal_add_reading(EVENT_UNSEEN_WAIT, &wait);
+  } else {
+    signal_target();
+  }
+}
+
+// From half an interval to one and a half, so that no period in the profiled
+// code can fall in step with the samples.
+static double next_gap(uint64_t *random) {
+  *random += HASH_A;
+  const double unit = (double)(hash_mix(*random, *random ^ HASH_B) >> 11) /
+                      (double)(UINT64_C(1) << 53);
+  return ticker.settings.interval * (double)(1U << journal_back_off()) *
+         (0.5 + unit);
+}
+
+static void *run_ticker(void *unused) {
+  (void)unused;
+  (void)prctl(PR_SET_NAME, "proftree");
+  // By default the kernel may wake a thread 50 microseconds late.
+  (void)prctl(PR_SET_TIMERSLACK, 1);
+  uint64_t random = (uint64_t)(wall_clock() * 1e9);
+  double due = next_gap(&random) / 2;
+  while (!atomic_load(&ticker.should_stop) && !atomic_load(&journal->is_over)) {
+    const double origin = atomic_load(&ticker.origin);
+    const double now = active_time(origin);
+    if (origin <= 0) {
+      nap(due - now > shortest_nap ? due - now : shortest_nap);
+    } else if (now < due) {
+      nap(due - now);
+    } else {
+      tick();
+      const double gap = next_gap(&random);
+      // Ticks that were missed are not made up for.
+      due = (due + gap > now ? due : now) + gap;
+    }
+  }
+  return NULL;
+}
+
+bool ticker_start(sampler_settings settings, int signal) {
+  ticker_forget();
+  ticker.settings = settings;
+  ticker.signal = signal;
+  ticker.process = getpid();
+  ticker.target = (pid_t)syscall(SYS_gettid);
+  ticker.state_file = open("/proc/thread-self/syscall", O_RDONLY | O_CLOEXEC);
+  if (ticker.state_file < 0) {
+    return false;
+  }
+  sigset_t all;
+  sigset_t before;
+  (void)sigfillset(&all);
+  (void)pthread_sigmask(SIG_SETMASK, &all, &before);
+  ticker.is_started =
+      read_thread_state(ticker.state_file, &ticker.observation) &&
+      pthread_create(&ticker.thread, NULL, run_ticker, NULL) == 0;
+  (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+  if (!ticker.is_started) {
+    (void)close(ticker.state_file);
+  }
+  return ticker.is_started;
+}
+
+thread_state ticker_observation(void) {
+  return atomic_load(&ticker.is_signalled) ? ticker.observation
+                                           : (thread_state){0};
+}
+
+void ticker_acknowledge(void) {
+  atomic_store(&ticker.is_signalled, false);
+}
+
+double ticker_cpu(void) {
+  clockid_t clock = 0;
+  struct timespec used = {0};
+  if (ticker.is_started && pthread_getcpuclockid(ticker.thread, &clock) == 0) {
+    (void)clock_gettime(clock, &used);
+  }
+  return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+void ticker_stop(void) {
+  if (ticker.is_started) {
+    atomic_store(&ticker.should_stop, 1);
+    (void)syscall(SYS_futex, &ticker.should_stop, FUTEX_WAKE_PRIVATE, 1);
+    (void)pthread_join(ticker.thread, NULL);
+  }
+  ticker_forget();
+}
+
+void ticker_forget(void) {
+  if (ticker.is_started) {
+    (void)close(ticker.state_file);
+  }
+  memset(&ticker, 0, sizeof ticker);
+}
+
+#endif
