@@ -70,7 +70,7 @@ check_profiler_free <- function() {
   }
   # Under `event = "elapsed"`, only stopping it shows that it was running.
   if (before$handler != 0) {
-    utils::Rprof(NULL)
+    stop_rprof()
     if (.Call(C_rprof_state)$handler != before$handler) {
       warn_proftree("rprof_ended", paste(
         "The profile that Rprof() was recording has been ended,",

@@ -1,0 +1,62 @@
+# A busy loop of `seconds`, by the wall clock.
+spin <- function(seconds) {
+  end <- unclass(Sys.time()) + seconds
+  while (unclass(Sys.time()) < end) {
+    for (i in 1:200) i
+  }
+}
+
+# A measure of one function, or 0 if it was never sampled.
+measure_of <- function(x, name, measure = "total") {
+  functions <- prof_functions(x)
+  sum(functions[[measure]][functions$name == name])
+}
+
+# A busy machine stretches times but never shortens them.
+expect_about <- function(actual, expected, under = 0.25, over = 1) {
+  testthat::expect_gte(actual, expected * (1 - under))
+  testthat::expect_lte(actual, expected * (1 + over))
+}
+
+has_own_sampler <- function() {
+  prof_info(prof_tree(NULL, times = 1))$sampler == "proftree"
+}
+
+skip_without_own_sampler <- function() {
+  testthat::skip_if_not(has_own_sampler(), "needs proftree's own sampler")
+}
+
+# A test for each of the two samplers, where it can run.
+test_samplers <- function(description, code) {
+  code <- substitute(code)
+  env <- parent.frame()
+  for (sampler in c("auto", "timer")) {
+    test <- bquote(test_that(.(sprintf("%s (%s)", description, sampler)), {
+      withr::local_options(proftree.sampler = .(sampler))
+      if (.(sampler) == "auto") skip_without_own_sampler()
+      .(code)
+    }))
+    eval(test, env)
+  }
+}
+
+# Runs code in a new R with proftree and spin(). Returns what it printed, with
+# its exit status in the attribute `status` unless that was 0.
+run_in_new_r <- function(code, quoted = FALSE, timeout = 120) {
+  script <- withr::local_tempfile(fileext = ".R")
+  writeLines(c(
+    "library(proftree, warn.conflicts = FALSE)",
+    sprintf(
+      "options(proftree.sampler = '%s')", getOption("proftree.sampler", "auto")
+    ),
+    "spin <-", deparse(spin),
+    unlist(lapply(as.list(if (quoted) code else substitute(code))[-1L], deparse))
+  ), script)
+  withr::local_envvar(
+    R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = ""
+  )
+  suppressWarnings(system2(
+    file.path(R.home("bin"), "Rscript"), shQuote(script),
+    stdout = TRUE, stderr = TRUE, timeout = timeout
+  ))
+}
