@@ -18,6 +18,9 @@ c.prof_tree <- function(...) {
     check_profile(x, "...")
   }
   runs <- vapply(profiles, function(x) x$info$runs, 0)
+  if (sum(runs) > .Machine$integer.max) {
+    stop_proftree("limit", "The profiles have too many runs to number.")
+  }
   ends <- vapply(profiles, function(x) max(0, x$samples$time), 0)
   profiles <- Map(shift_samples, profiles, offsets(ends), offsets(runs))
   x <- bind_profiles(profiles)

@@ -62,6 +62,9 @@ stop_status <- function(status, limit) {
       "not_a_log",
       "This is not an Rprof log: it does not start with `sample.interval=`."
     ),
+    empty = stop_proftree(
+      "not_a_log", "It is empty. R may write nothing until Rprof(NULL)."
+    ),
     utf16 = stop_proftree(
       "not_a_log",
       "This is not an Rprof log as R writes it: it is UTF-16. Save it as UTF-8."

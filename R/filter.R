@@ -92,11 +92,13 @@ keep_window <- function(x, from, to) {
   samples <- x$samples
   is_timed <- samples$duration > 0
   end <- pmin(samples$time, to)
-  share <- (end - pmax(samples$time - samples$duration, from)) /
-    samples$duration
-  share[!is_timed] <- samples$time[!is_timed] >= from & samples$time[!is_timed] < to
+  inside <- end - pmax(samples$time - samples$duration, from)
+  share <- inside / samples$duration
   # Rounding must neither shave a whole sample nor keep a sliver of the next.
-  share <- round(share, 6L)
+  share[inside < 1e-9] <- 0
+  share[inside > samples$duration - 1e-9] <- 1
+  instants <- samples$time[!is_timed]
+  share[!is_timed] <- instants >= from & instants < to
   shared <- c("duration", "cpu", "alloc", "release", "cons", "dups")
   for (name in intersect(shared, names(samples))) {
     samples[[name]] <- samples[[name]] * share

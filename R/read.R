@@ -33,7 +33,8 @@ prof_read <- function(file = "Rprof.out", collapse.recursion = TRUE,
   check_flag(collapse.recursion)
   check_flag(simplify)
   check_flag(verbose)
-  x <- attach_sources(read_logs(file, verbose)$profile, NULL)
+  x <- read_logs(file, verbose)$profile
+  x <- attach_sources(x, NULL, if (is.character(file)) min(file.mtime(file)))
   x$view$collapse.recursion <- collapse.recursion
   x$view$simplify <- simplify
   x
@@ -70,8 +71,10 @@ read_logs <- function(file, verbose = FALSE, name = "file") {
   } else {
     basename(enc2native(labels))
   }
+  x <- new_profile(enc2utf8(label), log$tables, samples, info)
   list(
-    profile = new_profile(enc2utf8(label), log$tables, samples, info),
+    # Spelling out a byte can make two names the same.
+    profile = if (all(validUTF8(log$tables$names))) x else compact_profile(x),
     sections = log$sections,
     quoted = any(vapply(reports, `[[`, NA, "quoted"))
   )
@@ -145,9 +148,12 @@ feed_connection <- function(reader, connection, verbose) {
 # `feed()` parses one more piece and returns its size. R can be interrupted
 # between pieces.
 feed_pieces <- function(verbose, size, feed) {
-  if (verbose) {
-    cli::cli_progress_bar("Reading", total = size, type = "download")
+  # Most reads are over before a bar would show, and need not pay for one.
+  show_at <- if (verbose) {
+    proc.time()[["elapsed"]] + getOption("cli.progress_show_after", 1)
   }
+  bar <- NULL
+  done <- 0
   repeat {
     bytes <- feed()
     if (is.na(bytes)) {
@@ -156,8 +162,14 @@ feed_pieces <- function(verbose, size, feed) {
     if (bytes == 0) {
       break
     }
-    if (verbose) {
-      cli::cli_progress_update(inc = bytes)
+    done <- done + bytes
+    if (!is.null(bar)) {
+      cli::cli_progress_update(set = done)
+    } else if (verbose && proc.time()[["elapsed"]] >= show_at) {
+      bar <- cli::cli_progress_bar(
+        "Reading", type = "download", total = size, auto_terminate = FALSE
+      )
+      cli::cli_progress_update(set = done, force = TRUE)
     }
     Sys.sleep(0)
   }

@@ -132,6 +132,10 @@ stop_not_logged <- function(what) {
   )
 }
 
+is_from_log <- function(x) {
+  identical(x$info$sampler, "log")
+}
+
 # A profile in the form that read_logs() returns, with a section for each run.
 profile_as_log <- function(x) {
   check_profile(x, "filename")
@@ -141,7 +145,7 @@ profile_as_log <- function(x) {
     x$samples$duration <- x$samples$cpu
   }
   durations <- x$samples$duration[is_timed]
-  interval <- if (x$info$sampler == "log") unique(durations) else mean(durations)
+  interval <- if (is_from_log(x)) unique(durations) else mean(durations)
   list(
     profile = x,
     sections = list(
@@ -161,7 +165,7 @@ no_location <- "<no location>"
 # sort it by; each frame may give a `name` token and a `place` token.
 log_tokens <- function(log, lines, basenames, exclude = NULL) {
   x <- log$profile
-  is_log <- x$info$sampler == "log"
+  is_log <- is_from_log(x)
   names <- x$functions$name
   quoted <- if (log$quoted) sprintf("\"%s\"", names) else names
   is_shown <- lines != "show" & !(is_log & names == "<deep stack>") &
@@ -252,7 +256,7 @@ summarise_times <- function(log, with_memory, lines, basenames) {
 token_ticks <- function(log, tokens, with_memory) {
   totals <- .Call(C_token_totals, log$profile, tokens, with_memory)
   intervals <- unique(log$sections$interval)
-  is_regular <- log$profile$info$sampler == "log" && length(intervals) == 1L
+  is_regular <- is_from_log(log$profile) && length(intervals) == 1L
   seconds <- if (is_regular && !is.na(intervals)) intervals else 1e-9
   list(
     self = round(totals$self / seconds),
@@ -265,7 +269,7 @@ token_ticks <- function(log, tokens, with_memory) {
 # The fewest decimals, and at least 2, that can show one sample's time.
 time_digits <- function(log) {
   intervals <- log$sections$interval
-  if (log$profile$info$sampler != "log") {
+  if (!is_from_log(log$profile)) {
     intervals <- signif(intervals, 1L)
   }
   microseconds <- round(intervals * 1e6)

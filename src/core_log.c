@@ -120,6 +120,7 @@ static bool starts_record(span line) {
   heap_levels levels;
   log_header header;
   int32_t number = 0;
+  line = without_bom(line);
   if (take_literal(&line, SPAN_OF("\""))) {
     return !closes_name(line);
   }
@@ -165,6 +166,9 @@ static status why_not_a_log(span start) {
     return STATUS_UTF16;
   }
   start = without_bom(start);
+  if (is_blank(start)) {
+    return STATUS_EMPTY;
+  }
   return take_header(&start, &header) && take_literal(&start, SPAN_OF("\r"))
              ? STATUS_CR_ENDINGS
              : STATUS_NOT_A_LOG;

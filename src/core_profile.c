@@ -11,16 +11,24 @@ static bool all_within(const int32_t *ids, int32_t count, int32_t low,
   return within;
 }
 
+// As all_within() from 1, but R's NA is allowed too.
+static bool all_ids(const int32_t *ids, int32_t count, int32_t high) {
+  bool within = true;
+  for (int32_t i = 0; i < count; i++) {
+    within &= ((ids[i] >= 1) & (ids[i] <= high)) | (ids[i] == INT32_MIN);
+  }
+  return within;
+}
+
 bool profile_is_valid(const profile *self, int32_t file_count) {
   bool ordered = true;
   for (int32_t i = 0; i < self->stack_count; i++) {
     ordered &= (self->stack_parent[i] >= 0) & (self->stack_parent[i] <= i);
   }
   return ordered &&
-         all_within(self->frame_function, self->frame_count, INT32_MIN,
-                    self->function_count) &&
-         all_within(self->frame_file, self->frame_count, INT32_MIN,
-                    file_count) &&
+         all_ids(self->frame_function, self->frame_count,
+                 self->function_count) &&
+         all_ids(self->frame_file, self->frame_count, file_count) &&
          all_within(self->stack_frame, self->stack_count, 1,
                     self->frame_count) &&
          all_within(self->sample_stack, self->sample_count, 0,

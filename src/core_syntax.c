@@ -47,10 +47,12 @@ bool take_reference(span *text, int32_t *file, int32_t *line) {
 
 bool take_file_number(span *text, int32_t *number) {
   span rest = *text;
-  if (!take_literal(&rest, SPAN_OF("#File ")) || !take_id(&rest, number) ||
-      !take_literal(&rest, SPAN_OF(":"))) {
+  int32_t id = 0;
+  if (!take_literal(&rest, SPAN_OF("#File ")) || !take_id(&rest, &id) ||
+      id == 0 || !take_literal(&rest, SPAN_OF(":"))) {
     return false;
   }
+  *number = id;
   // An editor strips this space when the path is empty.
   (void)take_literal(&rest, SPAN_OF(" "));
   *text = rest;

@@ -11,6 +11,8 @@ static const char *status_name(status result) {
     return "no_memory";
   case STATUS_NOT_A_LOG:
     return "not_a_log";
+  case STATUS_EMPTY:
+    return "empty";
   case STATUS_UTF16:
     return "utf16";
   case STATUS_CR_ENDINGS:

@@ -1,6 +1,7 @@
 #include "r_profile.h"
 
 #include <R_ext/Memory.h>
+#include <math.h>
 
 static void read_functions(SEXP functions, profile *result) {
   SEXP names = list_get(functions, "name");
@@ -124,8 +125,16 @@ SEXP store_to_list(const store *source) {
 }
 
 static SEXP ffi_validate(SEXP x) {
-  (void)as_profile(x);
+  const profile source = as_profile(x);
   (void)as_view(x);
+  const double *time = checked_doubles(list_get(list_get(x, "samples"), "time"),
+                                       source.sample_count);
+  // The core copes with any number, but R code cannot compare NA.
+  bool is_known = true;
+  for (int32_t i = 0; i < source.sample_count; i++) {
+    is_known &= !isnan(time[i] + source.duration[i]);
+  }
+  check_status(is_known ? STATUS_OK : STATUS_MALFORMED);
   return R_NilValue;
 }
 

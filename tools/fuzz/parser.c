@@ -73,11 +73,12 @@ static void add_functions(const store *tables, profile *result) {
   result->function_is_native = is_native;
 }
 
-// One half of each pair in a table.
-static int32_t *column(const pair_table *table, bool first) {
+// One half of each pair in a table, with `none` for 0.
+static int32_t *column(const pair_table *table, bool first, int32_t none) {
   int32_t *ids = zeros(table->items.size, sizeof *ids);
   for (size_t i = 0; i < table->items.size; i++) {
     ids[i] = first ? table->items.at[i].first : table->items.at[i].second;
+    ids[i] = ids[i] == 0 ? none : ids[i];
   }
   return ids;
 }
@@ -90,12 +91,12 @@ static profile as_profile(const log_parser *parser) {
     duration[i] = 1;
   }
   profile result = {.frame_count = pair_count(&tables->frames),
-                    .frame_function = column(&tables->frames, true),
-                    .frame_file = column(&tables->frames, false),
-                    .frame_line = column(&tables->frames, false),
+                    .frame_function = column(&tables->frames, true, INT32_MIN),
+                    .frame_file = column(&tables->frames, false, INT32_MIN),
+                    .frame_line = column(&tables->frames, false, INT32_MIN),
                     .stack_count = pair_count(&tables->stacks),
-                    .stack_parent = column(&tables->stacks, true),
-                    .stack_frame = column(&tables->stacks, false),
+                    .stack_parent = column(&tables->stacks, true, 0),
+                    .stack_frame = column(&tables->stacks, false, 0),
                     .sample_count = (int32_t)parser->stacks.size,
                     .sample_stack = parser->stacks.at,
                     .duration = duration};
