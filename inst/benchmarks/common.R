@@ -34,6 +34,38 @@ median_time <- function(expr, runs = 7L, budget = 3) {
   stats::median(times)
 }
 
+# One timing of `package::f(...)`; NA if it is missing, fails or passes `limit`.
+peer_time <- function(expr, limit = 30) {
+  on.exit(setTimeLimit())
+  tryCatch(
+    {
+      suppressMessages(loadNamespace(substitute(expr)[[1L]][[2L]]))
+      setTimeLimit(elapsed = limit, transient = TRUE)
+      suppressWarnings(system.time(expr))[["elapsed"]]
+    },
+    error = function(condition) NA_real_
+  )
+}
+
+# Prints lists with the same names as the rows of a table.
+print_rows <- function(rows) {
+  table <- do.call(rbind, lapply(rows, as.data.frame, check.names = FALSE))
+  table[] <- lapply(table, function(column) {
+    if (is.numeric(column)) formatC(column, 3L, 1L, "fg") else column
+  })
+  print(table, row.names = FALSE, width = 120L)
+}
+
+# Runs an expression in a new R process and returns what it printed.
+run_script <- function(code) {
+  script <- tempfile(fileext = ".R")
+  on.exit(unlink(script))
+  writeLines(deparse(code), script)
+  output <- system2(file.path(R.home("bin"), "Rscript"), shQuote(script), TRUE)
+  stopifnot(is.null(attr(output, "status")))
+  output
+}
+
 # Functions of no arguments, each a fraction of a second of ordinary analysis.
 workloads <- list(
   glm = function() {
@@ -122,15 +154,11 @@ recorded_samples <- 200000L
 
 recorded_log <- function() {
   cached_file("stand-in.out", function(path) {
-    common <- system.file("benchmarks", "common.R", package = "proftree")
-    code <- sprintf(
-      "source(%s); record_workloads(%s, %d)",
-      deparse(common), deparse(path), recorded_samples
-    )
-    folder <- deparse(dirname(path))
-    code <- sprintf("Sys.setenv(PROFTREE_BENCH_DIR = %s); %s", folder, code)
-    rscript <- file.path(R.home("bin"), "Rscript")
-    stopifnot(system2(rscript, c("-e", shQuote(code)), stdout = FALSE) == 0L)
+    run_script(bquote({
+      Sys.setenv(PROFTREE_BENCH_DIR = .(dirname(path)))
+      source(system.file("benchmarks", "common.R", package = "proftree"))
+      record_workloads(.(path), recorded_samples)
+    }))
   })
 }
 

@@ -1,0 +1,71 @@
+# Reading a log of 200,000 real samples: time against summaryRprof(), proftools
+# and profvis, every mode of summary_rprof(), and the extra memory of a read.
+library(proftree)
+source(system.file("benchmarks", "common.R", package = "proftree"))
+
+read_and_tabulate <- function(path) {
+  x <- prof_read(path)
+  list(as.data.frame(x), prof_functions(x))
+}
+
+# MB by which the job raises the peak of a new process. Linux only.
+extra_memory <- function(path) {
+  if (!file.exists("/proc/self/clear_refs")) {
+    return(NA_real_)
+  }
+  child <- bquote({
+    library(proftree)
+    kb <- function(field) {
+      status <- readLines("/proc/self/status")
+      as.numeric(gsub("\\D", "", status[startsWith(status, field)]))
+    }
+    job <- .(read_and_tabulate)
+    environment(job) <- globalenv()
+    invisible(c(job(.(real_log(10L))), kb("VmRSS"), gc()))
+    cat("5", file = "/proc/self/clear_refs")
+    before <- kb("VmRSS")
+    result <- job(.(path))
+    cat((kb("VmHWM") - before) * 1024 / 1e6)
+  })
+  as.numeric(run_script(child))
+}
+
+logs <- c(
+  plain = real_log(),
+  memory = real_log(memory = TRUE),
+  lines = real_log(lines = TRUE),
+  both = real_log(memory = TRUE, lines = TRUE)
+)
+
+cat("prof_read() + as.data.frame() + prof_functions(); peers as multiples\n")
+print_rows(lapply(names(logs), function(name) {
+  path <- logs[[name]]
+  ours <- median_time(read_and_tabulate(path), runs = 15L)
+  memory <- if (name %in% c("memory", "both")) "both" else "none"
+  lines <- if (name %in% c("lines", "both")) "both" else "hide"
+  # The slower peers take too long to time on every log.
+  if_end <- function(seconds) if (name %in% c("plain", "both")) seconds else NA
+  list(
+    log = name, MB = file.size(path) / 1e6, ms = ours * 1e3,
+    summaryRprof = median_time(summaryRprof(path, 5000, memory, lines)) / ours,
+    proftools = if_end(peer_time(proftools::readProfileData(path))) / ours,
+    profvis = if_end(peer_time(profvis::parse_rprof(path))) / ours,
+    extra.MB = extra_memory(path)
+  )
+}))
+
+cat("\nsummary_rprof() against summaryRprof()\n")
+modes <- data.frame(
+  log = c("plain", "memory", "lines", "lines", "both", "memory", "memory"),
+  memory = c("none", "both", "none", "none", "both", "tseries", "stats"),
+  lines = c("hide", "hide", "show", "both", "show", "hide", "hide")
+)
+print_rows(.mapply(dots = modes, MoreArgs = NULL, function(log, memory, lines) {
+  path <- logs[[log]]
+  ours <- median_time(summary_rprof(path, 5000, memory, lines), runs = 15L)
+  theirs <- median_time(summaryRprof(path, 5000, memory, lines), budget = 2)
+  list(
+    log = log, memory = memory, lines = lines, ms = ours * 1e3,
+    summaryRprof.ms = theirs * 1e3, ratio = theirs / ours
+  )
+}))
