@@ -11,6 +11,9 @@ name_functions <- function(x, outlines) {
   funs <- clues$functions
   calls <- describe_calls(x, key, clues)
   calls$fun <- identify_calls(x, calls, clues)
+  # A definition's first line is top-level code, until the function runs there.
+  has_run <- occurs(calls$key[!is.na(calls$fun)], length(lines$line))
+  lines$owner[lines$is_top & !has_run] <- 0L
   calls$generic <- funs$generic[calls$fun]
   calls$is_folded <- is_sole_method(x, calls)
   calls$fun[calls$is_folded] <- NA
@@ -56,9 +59,6 @@ file_labels <- function(paths) {
 }
 
 set_owners <- function(x, lines, shown, origin, seen) {
-  if (is.null(x$files$owner)) {
-    return(x)
-  }
   # A function with no name may have been called by one.
   seen <- unique(seen)
   known_as <- sole_value(origin[seen], seen, length(shown)) %else% origin

@@ -127,6 +127,7 @@ bind_outlines <- function(outlines) {
 # first      if no frame further out shows the line
 # again      if one does, and has passed on a function written there
 # owner      the function that the line is written in; 0 is top-level code
+# is_top     whether top-level code has a statement there
 # is_shared  whether short functions share the line, so that it is one of them
 # present    the `line` and `fun` of every function with code on a line
 #
@@ -152,11 +153,12 @@ explain_lines <- function(outline, lines) {
   )
   outer <- sole_value(at[is_outer], owner[is_outer], count)
   first <- ifelse(has_defined, defined, ifelse(has_outer, outer, passed))
-  is_top <- occurs(at[owner == 0L], count) & !has_defined & !has_outer
+  is_top <- occurs(at[owner == 0L], count) & !has_outer
   list(
     first = replace(first, is_lazy & !has_defined, NA),
     again = passed,
-    owner = replace(first, is_top, 0L),
+    owner = replace(first, is_top & !has_defined, 0L),
+    is_top = is_top,
     is_shared = tabulate(c(funs$head[funs$is_short], funs$moved), count) > 1L,
     present = list(
       line = c(at, funs$head, funs$moved), fun = c(owner, funs$id, funs$id)

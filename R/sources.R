@@ -68,9 +68,7 @@ attach_sources <- function(x, sources, written = NULL) {
   x$frames$file <- files$of_frame
   x$files$path <- replace(files$path, files$path == "", "<console>")
   x$files$text <- files$text
-  if (!is.null(x$files$owner)) {
-    x$files$owner <- vector("list", length(files$path))
-  }
+  x$files$owner <- vector("list", length(files$path))
   named <- name_functions(x, files$outline)
   # Most logs have nothing to rename, and reading them must stay fast.
   is_same <- is.null(sources) && identical(named$frames, x$frames)
