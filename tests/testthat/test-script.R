@@ -17,7 +17,7 @@ test_that("a script runs once, with lines and none of our frames", {
   expect_equal(env$count, 1)
   expect_equal(x$label, "a.R")
   expect_identical(prof_last(), x)
-  expect_equal(as.data.frame(x)$name[[2L]] %in% c("spin", "invisible"), TRUE)
+  expect_gt(by_path(x)[["spin"]], 0.1)
   expect_false(any(grepl("withVisible|prof_", x$functions$name)))
   expect_equal(hottest_line(x)$fun, "<top level>")
   expect_equal(hottest_line(x)$source, "  invisible(spin(0.2))")
@@ -97,7 +97,10 @@ test_that("bad arguments are refused before the script runs", {
   expect_error(run_script(script, times = 2), class = "proftree_error_argument")
   expect_error(run_script(script, 2), class = "proftree_error_argument")
   expect_error(run_script(script, gc = 2), class = "proftree_error_argument")
-  expect_error(run_script(script, encoding = "?"), class = "proftree_error_file")
+  expect_error(
+    run_script(script, encoding = "no-such"),
+    class = "proftree_error_file"
+  )
 })
 
 test_that("`file` gets the script's log", {
