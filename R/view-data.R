@@ -23,10 +23,13 @@ pack_columns <- function(columns) {
 }
 
 profile_columns <- function(x) {
+  info <- prof_info(x)
   c(
     list(
       title = x$label,
-      summary = viewer_summary(x),
+      summary = header_figures(info),
+      # The viewer has a switch for the clock, so no note may be about it.
+      notes = as.character(profile_notes(update(x, real.time = TRUE), info)),
       runs = x$info$runs,
       settings = names(Filter(isTRUE, x$view)),
       name = function_names(x, seq_len(length(x$functions$name) + 1L)),
@@ -41,39 +44,19 @@ profile_columns <- function(x) {
   )
 }
 
-viewer_summary <- function(x) {
-  info <- prof_info(x)
-  runs <- if (info$runs != 1) {
-    sprintf(" per run, %s runs", format_count(info$runs))
-  }
-  part <- function(template, value, format) {
-    if (isTRUE(value > 0)) sprintf(template, format(value))
-  }
-  c(
-    paste0(format_time(info$wall), runs),
-    part("CPU %s", info$cpu, format_time),
-    part("waiting %s", info$wait, format_time),
-    part("GC %s", info$gc, format_time),
-    part("%s allocated", info$alloc, format_bytes),
-    part("%s samples", info$samples, format_count),
-    if (info$status != "complete") paste("ended early:", info$status)
-  )
-}
-
 # A place is a line of a file that some frame is at.
 source_columns <- function(x) {
   text <- x$files$text
   if (!all(vapply(text, is.character, NA) | lengths(text) == 0L)) {
     stop_malformed()
   }
-  frames <- x$frames
-  placed <- which(frames$line > 0L & frames$file > 0L)
-  place <- row_ids(frames$file[placed], frames$line[placed])
-  first <- placed[!duplicated(place)]
+  place <- line_keys(x)
+  first <- which(!duplicated(place) & !is.na(place))
   list(
-    frame.place = replace(integer(length(frames$fun)), placed, place),
-    place.file = frames$file[first],
-    place.line = frames$line[first],
+    has.source = as.integer(x$functions$name %in% unlist(x$files$owner)),
+    frame.place = place,
+    place.file = x$frames$file[first],
+    place.line = x$frames$line[first],
     file.path = x$files$path,
     file.lines = lengths(text),
     text = as.character(unlist(text))
@@ -98,7 +81,6 @@ timeline_columns <- function(x) {
   end <- floor(samples$time * 1e9 + 0.5)
   list(
     lane.worker = x$processes$worker,
-    lane.pid = x$processes$pid,
     lane.samples = count,
     sample.stack = samples$stack,
     sample.duration = duration,

@@ -1,0 +1,177 @@
+// The state of one viewer, and the actions that change it.
+import { matchingNode } from "./call-tree.js";
+import { pathsOfPlace } from "./links.js";
+import { rememberLast } from "./memo.js";
+import { ProfileScene } from "./profile-scene.js";
+import { nameTag } from "./table-columns.js";
+
+/** @import { Range } from "./profile.js" */
+/** @import { Model, State } from "./types.js" */
+
+// Shorter ranges would show nothing but rounding.
+const SHORTEST_RANGE = 1000;
+
+export class App {
+  /**
+   * @param {Model} model
+   * @param {boolean} isDark
+   * @param {(isGraphOnly: boolean) => void} redraw
+   */
+  constructor(model, isDark, redraw) {
+    this.model = model;
+    this.redraw = redraw;
+    /** @type {State} */
+    this.state = {
+      view: "icicle",
+      tab: "tree",
+      measure: "time",
+      simplify: true,
+      collapse: true,
+      native: true,
+      inverted: false,
+      range: null,
+      version: 1,
+      zoom: 0,
+      node: -1,
+      fun: -1,
+      place: 0,
+      query: "",
+      isDark,
+      ...model.settings,
+    };
+    this.scene = model.scene(this.state);
+    /** @type {{zoom: number, range: Range | null}[]} */
+    this.history = [];
+    this.pointedPlace = 0;
+    this.pathsOfPlace = rememberLast(pathsOfPlace);
+    this.matches = rememberLast((/** @type {string} */ query) => {
+      const wanted = query.toLowerCase();
+      return model.names.map((name) => name.toLowerCase().includes(wanted));
+    });
+  }
+
+  /**
+   * @param {Partial<State>} changes
+   * @param {boolean} isMoving Whether more follow at once, so tables can wait.
+   */
+  update(changes, isMoving = false) {
+    const { state } = this;
+    const before = this.scene.calls;
+    this.scene = this.model.scene(Object.assign(state, changes));
+    const after = this.scene.calls;
+    if (after !== before) {
+      for (const step of [state, ...this.history]) {
+        step.zoom = Math.max(0, matchingNode(step.zoom, before, after));
+      }
+      state.node = matchingNode(state.node, before, after);
+      if (state.node >= 0) state.fun = after.fun[state.node];
+    }
+    this.redraw(isMoving);
+  }
+
+  // Notes the zoom and the range, for goBack().
+  mark() {
+    this.history.push({ zoom: this.state.zoom, range: this.state.range });
+  }
+
+  goBack() {
+    this.update(this.history.pop() ?? {});
+  }
+
+  reset() {
+    this.history = [];
+    this.update({ zoom: 0, range: null, node: -1, fun: -1, place: 0 });
+  }
+
+  // Drops the selection, or with none the zoom.
+  escape() {
+    if (this.state.fun >= 0 || this.state.place) this.select(-1);
+    else this.reset();
+  }
+
+  /** @param {number} zoom */
+  zoomTo(zoom) {
+    if (zoom < 0 || zoom === this.state.zoom) return;
+    this.mark();
+    this.update({ zoom });
+  }
+
+  /**
+   * Selects a time range, moved to lie within the profile.
+   * @param {Range} range
+   * @param {boolean} isMoving
+   */
+  setRange({ from, to }, isMoving = false) {
+    const extent = this.model.profile?.extent ?? { from, to };
+    const size = Math.max(SHORTEST_RANGE, to - from);
+    from = Math.max(extent.from, Math.min(from, extent.to - size));
+    const isWhole = size >= extent.to - extent.from;
+    this.update(
+      { range: isWhole ? null : { from, to: from + size } },
+      isMoving,
+    );
+  }
+
+  /**
+   * Selects a node, or nothing for -1, and zooms out as far as it takes.
+   * @param {number} node
+   */
+  select(node) {
+    const { tree, fun } = this.scene.calls;
+    const path = tree.path(node);
+    if (node >= 0 && !path.includes(this.state.zoom)) {
+      const zoomed = tree.path(this.state.zoom);
+      this.zoomTo(path.findLast((at, i) => at === zoomed[i]) ?? path[0]);
+    }
+    this.update({ node, fun: fun[node] ?? -1, place: 0 });
+  }
+
+  /** @param {number} fun */
+  selectFunction(fun) {
+    this.update({ node: -1, fun, place: 0 });
+  }
+
+  /** @param {number} place The line under the pointer, or 0. */
+  pointAt(place) {
+    if (place === this.pointedPlace) return;
+    this.pointedPlace = place;
+    this.redraw(true);
+  }
+
+  // The scene, if it is a profile's and not a comparison's.
+  profileScene() {
+    return this.scene instanceof ProfileScene ? this.scene : null;
+  }
+
+  /**
+   * Which nodes stand out: those of a line, a function or the search.
+   * @returns {(node: number) => boolean}
+   */
+  emphasis() {
+    const { node, fun, query } = this.state;
+    const place = this.pointedPlace || this.state.place;
+    const scene = this.profileScene();
+    const funs = this.scene.calls.fun;
+    if (place && scene) {
+      const flags = this.pathsOfPlace(scene, place);
+      return (at) => flags[at] > 0;
+    }
+    if (node < 0 && fun >= 0) return (at) => funs[at] === fun;
+    if (!query) return () => true;
+    const matches = this.matches(query);
+    return (at) => funs[at] > 0 && matches[funs[at]];
+  }
+
+  /** @param {number} node */
+  nodeName(node) {
+    const fun = this.scene.calls.fun[node];
+    return fun ? this.model.names[fun] : this.model.title;
+  }
+
+  /** @param {number} node */
+  nodeTag(node) {
+    const { fun, recursion } = this.scene.calls;
+    const library = this.model.libraries[fun[node]];
+    return nameTag(this.nodeName(node), library, recursion[node]);
+  }
+}
