@@ -49,12 +49,14 @@ shown_measures <- function(x, wholes, sort, with_gc = FALSE) {
   ))
 }
 
+# These are shown on the scale of `total`.
+parts_of_total <- c("self", "cpu", "wait", "gc")
+
 # The columns that have anything in them, with shares after the `main` one.
 measure_cells <- function(measures, wholes, main, unit) {
   columns <- lapply(names(measures), function(measure) {
-    # Parts of the total are shown on its scale.
-    is_part <- measure %in% c("self", "cpu", "wait", "gc")
-    scale <- max(wholes[c(measure, if (is_part) "total")], 0, na.rm = TRUE)
+    is_part <- measure %in% parts_of_total
+    scale <- wholes[[if (is_part) "total" else measure]]
     format_measure(measures[[measure]], measure, scale, unit)
   })
   names(columns) <- names(measures)
@@ -73,11 +75,19 @@ join_columns <- function(columns) {
   substring(do.call(paste0, unname(cells)), 3L)
 }
 
+without_unit <- function(cells) {
+  sub(" .*", "", cells, perl = TRUE)
+}
+
+column_widths <- function(columns) {
+  titles <- names(columns)
+  widest <- vapply(columns, function(cells) max(nchar(cells), 0L), 0L)
+  pmax(widest, nchar(titles)) + 1L + nzchar(titles)
+}
+
 # Drops the `optional` columns, in order, until the rest fit in `room`.
 fit_columns <- function(columns, optional, room) {
-  widths <- mapply(function(title, cells) {
-    max(nchar(c(title, cells))) + 1L + nzchar(title)
-  }, names(columns), columns)
+  widths <- column_widths(columns)
   is_kept <- rep(TRUE, length(columns))
   for (name in optional) {
     if (sum(widths[is_kept]) > room) {

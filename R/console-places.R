@@ -13,7 +13,7 @@ brief_paths <- function(x, file) {
   name <- sub("^.*/", "", paths, perl = TRUE)
   is_shared <- name %in% name[duplicated(name) & !duplicated(paths)]
   name[is_shared] <- sub(
-    "^.*/([^/]+/(R/)?[^/]*)$", "\\1", paths[is_shared],
+    "^.*?/([^/]+/(R/)?[^/]*)$", "\\1", paths[is_shared],
     perl = TRUE
   )
   display_text(replace(name, !nzchar(name), "<console>")[file])

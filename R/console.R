@@ -90,9 +90,10 @@ wrap_pieces <- function(pieces, separator, console, room = console$width) {
   lines
 }
 
-# Wraps sentences, keeping each call in one piece so that it can be copied.
+# Wraps sentences, keeping code in one piece so that it can be copied.
 wrap_prose <- function(text, console, room = console$width) {
-  words <- strsplit(paste(text, collapse = " "), " (?![^(]*\\))", perl = TRUE)
+  between_words <- "(?<!=) (?!=|[^(]*\\))"
+  words <- strsplit(paste(text, collapse = " "), between_words, perl = TRUE)
   if (length(text) > 0L) wrap_pieces(words[[1L]], " ", console, room)
 }
 

@@ -1,26 +1,20 @@
 # The lines under the printed tree: what its marks mean and how to see more.
 
-# Without `layouts`, the footer as it would be if everything was cut.
-footer_lines <- function(x, tree, roots, nodes, layouts, options, console) {
-  is_any <- function(test) is.null(layouts) || any(vapply(layouts, test, NA))
+footer_lines <- function(x, tree, roots, layouts, options, console) {
+  is_any <- function(test) any(vapply(layouts, test, NA))
   is_cut <- is_any(function(layout) has_hidden_nodes(tree, layout))
   has_chain <- is_any(function(layout) !all(layout$is.last))
-  shown <- unlist(lapply(layouts %||% nodes, `[[`, "node"))
-  is_over <- has_chain ||
-    length(shown) < length(unlist(lapply(nodes, `[[`, "node")))
-  advice <- c(
-    if (has_chain) {
-      arrow <- if (x$view$inverted) console$called.by else console$calls
-      sprintf("a %s b has the figures of b.", arrow)
-    },
-    if (is_cut || has_chain) {
-      cut_advice(tree, is_cut, is_over, options, console)
-    }
-  )
+  setting <- if (is_any(function(layout) !layout$is.whole)) {
+    paste("n =", if (is_cut && options$n < 60) 60 else Inf)
+  } else if (max(tree$depth) > options$depth) {
+    "depth = Inf"
+  } else {
+    "threshold = 0"
+  }
+  shown <- unlist(lapply(layouts, `[[`, "node"))
   notes <- c(
-    list(advice),
-    special_notes(tree$name[shown]),
-    if (any(roots > 1L)) "prof_workers(x) has a row for each worker."
+    list(cut_advice(is_cut, has_chain, setting, x$view$inverted, console)),
+    tree_notes(tree$name[shown], roots)
   )
   hottest <- if (is_cut && !x$view$inverted) {
     self_time_line(x, tree, roots[[length(roots)]], console)
@@ -28,17 +22,31 @@ footer_lines <- function(x, tree, roots, nodes, layouts, options, console) {
   append(note_lines(notes, console), hottest, 1L)
 }
 
-cut_advice <- function(tree, is_cut, is_over, options, console) {
-  setting <- if (is_over) {
-    "n = Inf"
-  } else if (max(tree$depth) > options$depth) {
-    "depth = Inf"
-  } else {
-    "threshold = 0"
-  }
-  sprintf(
-    "Open %s with %sprint(x, %s).", if (is_cut) console$cut else "chains",
-    if (is_cut) "prof_focus(x, id) or " else "", setting
+# The most lines that the footer can take.
+footer_height <- function(tree, roots, console) {
+  advice <- cut_advice(TRUE, TRUE, "n = Inf", FALSE, console)
+  notes <- c(list(advice), tree_notes(tree$name, roots))
+  length(note_lines(notes, console)) + 1L
+}
+
+tree_notes <- function(names, roots) {
+  c(
+    special_notes(names),
+    if (any(roots > 1L)) "prof_workers(x) has a row for each worker."
+  )
+}
+
+cut_advice <- function(is_cut, has_chain, setting, is_inverted, console) {
+  arrow <- if (is_inverted) console$called.by else console$calls
+  c(
+    if (has_chain) sprintf("a %s b has the figures of b.", arrow),
+    if (is_cut) {
+      sprintf(
+        "Open %s with prof_focus(x, id) or print(x, %s).", console$cut, setting
+      )
+    } else if (has_chain) {
+      sprintf("Open chains with print(x, %s).", setting)
+    }
   )
 }
 

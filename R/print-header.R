@@ -4,8 +4,7 @@
 # With fewer, a share of one half is uncertain by more than 14 points.
 enough_samples <- 50L
 
-# `info` is from prof_info().
-header_lines <- function(label, info, notes, console) {
+header_lines <- function(label, figures, notes, console) {
   label <- display_text(gsub("\\s*\n\\s*", " ", label))
   notes <- lapply(notes, function(note) {
     lines <- wrap_prose(note, console, console$width - 2L)
@@ -13,12 +12,31 @@ header_lines <- function(label, info, notes, console) {
   })
   c(
     paint(clip_text(label, console$width, console), console$bold),
-    wrap_pieces(header_figures(info), " | ", console),
+    wrap_pieces(figures, " | ", console),
     unlist(notes)
   )
 }
 
-header_figures <- function(info) {
+# `info` is from prof_info(), here and below.
+header_figures <- function(x, info) {
+  in_workers <- worker_seconds(x)
+  if (!isTRUE(in_workers > 0)) {
+    return(process_figures(info))
+  }
+  c(
+    if (info$samples > 0L) process_figures(info),
+    paste(format_time(in_workers), "in workers")
+  )
+}
+
+worker_seconds <- function(x) {
+  if (all(is.na(x$processes$worker))) {
+    return(0)
+  }
+  sum(x$samples$duration[is_worker_sample(x)]) / x$info$runs
+}
+
+process_figures <- function(info) {
   is_some <- function(value) isTRUE(value > 0)
   c(
     if (info$runs == 1) {
@@ -53,7 +71,10 @@ profile_notes <- function(x, info) {
     sample_note(x, info),
     first_run_note(x, info),
     other_cpu_note("Other threads", info$thread.cpu, info),
-    other_cpu_note("Child processes", info$child.cpu, info),
+    # Forked workers are children too, and have a tree of their own.
+    if (isTRUE(info$child.cpu > 1.5 * worker_seconds(x))) {
+      other_cpu_note("Child processes", info$child.cpu, info)
+    },
     if (!x$view$real.time) "Times below are CPU time: waiting is left out."
   )
 }
@@ -75,10 +96,7 @@ sample_note <- function(x, info) {
   # Our sampler measures a wait of any length with one sample.
   is_wait <- info$sampler == "proftree" && isTRUE(info$wait > 0.9 * info$wall)
   if (isTRUE(info$samples < enough_samples && !is_wait)) {
-    paste(
-      "Too few samples to trust the shares:",
-      if (info$sampler %in% "log") "record for longer." else "profile more runs."
-    )
+    "Too few samples to trust the shares: record for longer."
   }
 }
 
@@ -105,7 +123,8 @@ other_cpu_note <- function(who, seconds, info) {
 special_meanings <- c(
   "<deep stack>" = "stands for outer calls of a stack too long for R to write.",
   "<waiting>" = "is time off the processor, in a call that is not known.",
-  "<idle>" = "is time at R's prompt, with no code running."
+  "<idle>" = "is time at R's prompt, with no code running.",
+  "<not sampled>" = "is time in which the code's own Rprof() stopped sampling."
 )
 
 # Explains the special names that are among `names`.

@@ -6,7 +6,8 @@ plumbing_names <- c(
   "FUN", "<Anonymous>", "f", "fn", "fun", ".f", "lapply", "sapply", "vapply",
   "mapply", "Map", "unlist", "do.call", "eval", "evalq", "force", "inject",
   "try", "tryCatch", "try_fetch", "withCallingHandlers", "withVisible",
-  "suppressWarnings", "suppressMessages", ".External", ".External2", ".Call"
+  "suppressWarnings", "suppressMessages", ".External", ".External2", ".Call",
+  "...elt"
 )
 
 # A row whose own time is this share of the whole stands out.
@@ -124,7 +125,8 @@ marked_names <- function(name, library, room, console, marks = "") {
 # As many as fit of the names that lead to a chain's last one.
 chain_start <- function(x, tree, chain, room, console) {
   last <- length(chain)
-  wanted <- chain_priority(tree, chain, x$view$inverted)
+  is_telling <- is_telling_node(tree, chain)
+  wanted <- chain_priority(tree, chain, is_telling, x$view$inverted)
   name <- node_names(x, tree, chain[wanted], console$width, console)
   width <- nchar(name, "width")
   arrow <- if (x$view$inverted) console$called.by else console$calls
@@ -140,15 +142,15 @@ chain_start <- function(x, tree, chain, room, console) {
   used <- seq_along(wanted)
   if (sum(width, nchar(joints(wanted))) > room) {
     used <- integer()
-    is_telling <- !tree$name[chain[wanted]] %in% plumbing_names
-    for (next_used in which(is_telling & width < room)) {
+    for (next_used in which(is_telling[wanted] & width < room)) {
       tried <- c(used, next_used)
       if (sum(width[tried], nchar(joints(wanted[tried]))) <= room) used <- tried
     }
   }
-  if (length(used) == 0L) {
-    left <- room - sum(nchar(joints(wanted[[1L]])))
-    used <- which(left >= 8L)
+  # Part of the caller's name is better than no name.
+  if (length(used) == 0L && is_telling[[last - 1L]]) {
+    left <- room - sum(nchar(joints(last - 1L)))
+    used <- which(wanted == last - 1L & left >= 8L)
     name[used] <- clip_text(name[used], left, console)
   }
   used <- used[order(wanted[used])]
@@ -156,24 +158,33 @@ chain_start <- function(x, tree, chain, room, console) {
   paste0(name, joints(wanted[used]), collapse = "")
 }
 
+# A generic says no more than the method that follows it, unless it recurses.
+is_telling_node <- function(tree, chain) {
+  name <- tree$name[chain]
+  following <- c(name[-1L], "")
+  is_generic <- startsWith(following, name) & is.na(tree$recursion[chain])
+  is_generic[is_generic] <- startsWith(
+    following[is_generic], paste0(name[is_generic], ".")
+  )
+  !is_generic & !name %in% c("<GC>", plumbing_names)
+}
+
 # Places in a chain before its last, most telling first: where it starts, where
 # the user's code leaves off, its recursions, then those nearest to the time.
 # A last name such as `<GC>` or `.Call` means little without its caller.
-chain_priority <- function(tree, chain, is_inverted) {
-  is_vague <- tree$name[[chain[[length(chain)]]]] %in% c("<GC>", plumbing_names)
-  chain <- chain[-length(chain)]
-  is_plumbing <- tree$name[chain] %in% plumbing_names
-  telling <- which(!is_plumbing)
-  nearest <- if (is_inverted) identity else rev
-  wanted <- unique(c(
-    if (is_vague) nearest(telling)[1L],
+chain_priority <- function(tree, chain, is_telling, is_inverted) {
+  last <- length(chain)
+  telling <- which(is_telling[-last])
+  nearest <- if (is_inverted) telling else rev(telling)
+  wanted <- c(
+    if (!is_telling[[last]]) nearest[1L],
     telling[1L],
-    rev(which(!is.na(tree$line[chain])))[1L],
-    which(!is.na(tree$recursion[chain]) & !is_plumbing)[1L],
-    nearest(telling),
-    which(is_plumbing)
-  ))
-  wanted <- wanted[!is.na(wanted)]
+    rev(telling[!is.na(tree$line[chain[telling]])])[1L],
+    telling[!is.na(tree$recursion[chain[telling]])][1L],
+    nearest,
+    which(!is_telling[-last])
+  )
+  wanted <- unique(wanted[!is.na(wanted)])
   wanted[seq_len(min(length(wanted), 24L))]
 }
 
@@ -184,10 +195,12 @@ more_text <- function(tree, members, room, console) {
   largest <- lapply(members, function(node) {
     unique(tree$name[node[seq_len(min(length(node), 8L))]])
   })
-  has_room <- rep(TRUE, length(text))
-  for (place in 1:4) {
+  has_room <- room - nchar(text) >= 10L
+  first <- display_text(vapply(largest, `[`, "", 1L))
+  text[has_room] <- paste0(text, ": ", first)[has_room]
+  for (place in 2:4) {
     name <- vapply(largest, `[`, "", place)
-    longer <- paste0(text, if (place == 1L) ": " else ", ", display_text(name))
+    longer <- paste0(text, ", ", display_text(name))
     has_room <- has_room & !is.na(name) & nchar(longer, "width") <= room
     text[has_room] <- longer[has_room]
   }

@@ -1,18 +1,19 @@
 # Chooses the rows that show the most of a tree within a budget.
 #
-# Nodes are ranked by weight, and the heaviest `count` of them are shown. A node
-# never outweighs its parent, so they form a tree. In it, a chain of only
+# Nodes are ranked by weight, and the first `count` of them are shown. A node
+# never outranks its parent, so they form a tree. In it, a chain of only
 # children shares one row, which has the figures of its last node. A chain ends
-# where it has shed as much as the lightest node shown, so nothing that large is
-# lost in it. All that a row's children leave out, whether beside their chains
-# or within them, is summed in one last child: the "more" row. The rows then add
-# up exactly, and each of the others is a row of as.data.frame().
+# where it has shed enough to have earned a row, so nothing that large is lost
+# in it. All that a row's children leave out, whether beside their chains or
+# within them, is summed in one last child: the "more" row. The rows then add up
+# exactly, and each of the others is a row of as.data.frame().
 #
 # A search finds the greatest count that fits. Rows that are left over break
 # chains where there is most to see.
 
-# A root is left out if its other contents would round to 0%.
-negligible_share <- 0.005
+# A call from code with source is one that the user can change, so it ranks as
+# if it were this many times heavier.
+source_preference <- 3
 
 # The nodes under `root` that may be shown, depth first, as columns. `tree` has
 # `children` and `is.sampled` besides what call_tree() gives.
@@ -29,7 +30,7 @@ eligible_nodes <- function(tree, root, options) {
   weight <- heaviest_below(parent, weight[node])
   is_kept <- parent == 0L | weight >= least | least <= 0
   node <- node[is_kept]
-  if (is_wrapper(tree, node, size, options$threshold)) {
+  if (is_wrapper(tree, node, size, options$slack)) {
     is_inside <- is_under(tree$parent, seq_along(size) == node[[2L]])
     is_kept[is_kept] <- is_inside[node]
     node <- node[is_inside[node]]
@@ -56,14 +57,15 @@ heaviest_below <- function(parent, weight) {
   weight
 }
 
-# Whether the first of `node` is only a label around the second.
-is_wrapper <- function(tree, node, size, threshold) {
+# Whether the first of `node` is only a label around the second, which
+# holds all but a share of `slack`.
+is_wrapper <- function(tree, node, size, slack) {
   if (length(node) < 2L || !is.na(tree$fun[[node[[1L]]]])) {
     return(FALSE)
   }
   is_only <- tree$children[[1L]] == 1L && !tree$is.sampled[[1L]]
   is_most <- function(values) {
-    values[[node[[2L]]]] > values[[1L]] * (1 - min(threshold, negligible_share))
+    values[[node[[2L]]]] > values[[1L]] * (1 - slack)
   }
   is_only || (is_most(size) && is_most(tree$measures$total))
 }
@@ -71,7 +73,10 @@ is_wrapper <- function(tree, node, size, threshold) {
 # At most `budget` rows of the `nodes`, as lay_out() gives them.
 choose_rows <- function(tree, nodes, budget) {
   count <- length(nodes$node)
-  nodes$rank <- order(order(-nodes$weight, method = "radix"), method = "radix")
+  boost <- ifelse(is.na(tree$line[nodes$node]), 1, source_preference)
+  nodes$merit <- heaviest_below(nodes$parent, nodes$weight * boost)
+  nodes$rank <- order(order(-nodes$merit, method = "radix"), method = "radix")
+  nodes$is.trimmed <- logical(count)
   fits <- function(layout) layout$rows <= budget
   if (count <= budget) {
     unchained <- lay_out(nodes, count, nodes$node)
@@ -82,6 +87,7 @@ choose_rows <- function(tree, nodes, budget) {
   count <- greatest_passing(1L, count, function(count) {
     fits(lay_out(nodes, count))
   })
+  nodes$is.trimmed <- nodes$node %in% fading_ends(tree, lay_out(nodes, count))
   breaks <- worthwhile_breaks(tree, lay_out(nodes, count))
   with_breaks <- function(used) lay_out(nodes, count, breaks[seq_len(used)])
   with_breaks(greatest_passing(
@@ -99,17 +105,20 @@ greatest_passing <- function(low, high, passes) {
   low
 }
 
-# The heaviest `count` nodes in rows, with chains also ended at `breaks`. By
+# The first `count` nodes in rows, with chains also ended at `breaks`. By
 # node: its `row`, and whether it `is.last` there. By row: the row `above` it
-# and whether it `has.more`. And the number of `rows`, "more" rows included.
+# and whether it `has.more`. And the number of `rows`, "more" rows included,
+# and whether the layout `is.whole`, with every node in a row of its own.
 lay_out <- function(nodes, count, breaks = NULL) {
-  is_shown <- nodes$rank <= count
+  least <- nodes$merit[nodes$rank == count]
+  is_shown <- nodes$rank <= count & !nodes$is.trimmed
+  count <- sum(is_shown)
   parent <- c(0L, cumsum(is_shown))[nodes$parent[is_shown] + 1L]
   nodes <- take_rows(nodes, is_shown)
   shown_children <- tabulate(parent, count)
   is_last <- shown_children != 1L | parent == 0L | nodes$is.fixed |
     nodes$node %in% breaks
-  is_last <- end_shedding_chains(is_last, nodes$size, min(nodes$weight))
+  is_last <- end_shedding_chains(is_last, nodes$size, least)
   is_first <- c(TRUE, is_last[-count])
   row <- cumsum(is_first)
   above <- c(0L, row)[parent[is_first] + 1L]
@@ -122,7 +131,8 @@ lay_out <- function(nodes, count, breaks = NULL) {
   list(
     node = nodes$node, size = nodes$size, weight = nodes$weight, row = row,
     is.last = is_last, above = above, has.more = has_more,
-    rows = length(above) + sum(has_more)
+    rows = length(above) + sum(has_more),
+    is.whole = all(is_shown) && all(is_last)
   )
 }
 
@@ -143,6 +153,22 @@ end_shedding_chains <- function(is_last, size, limit) {
     }
   }
   is_last
+}
+
+# A chain that leads to no row, no self time and no source would only understate
+# its first call. It is cut after its last telling name that has shed no more
+# than a fifth; these are the nodes that go.
+fading_ends <- function(tree, layout) {
+  last <- layout$node[layout$is.last]
+  is_fading <- !seq_along(last) %in% layout$above & is.na(tree$line[last]) &
+    tree$measures$self[last] < tree$measures$total[last] / 2
+  first <- match(layout$row, layout$row)
+  can_end <- layout$size >= 0.8 * layout$size[first] &
+    !tree$name[layout$node] %in% plumbing_names
+  ends <- sort(c(first, which(can_end)))
+  end <- replace(seq_along(last), layout$row[ends], ends)
+  is_past <- seq_along(first) > end[layout$row]
+  layout$node[which(is_fading[layout$row] & is_past)]
 }
 
 # The nodes within chains that would say more on a row of their own, best first:

@@ -1,26 +1,31 @@
 #' Print a profile as a call tree
 #'
 #' `print()` shows the hottest call paths that fit on one screen, under the
-#' profile's overall figures. `format()` returns the same lines.
+#' profile's overall figures. Calls from code with source, which you can change,
+#' come before others of up to three times their size. `format()` returns the
+#' same lines.
 #'
 #' Each row has the figures of one call path, as in
 #' [as.data.frame()][prof_tables], and its `total` is its `self` plus the totals
 #' of the rows directly under it. A column with nothing in it is left out, as is
-#' a root that holds only one call.
+#' a root that holds only one call. Where space is short, only `total` shows the
+#' unit that all times share.
 #'
 #' | Mark | Meaning |
 #' |---|---|
 #' | `a > b` | `a` calls `b`. The figures and the `id` are those of `b` |
 #' | `a ... b` | The same, with calls between them left out |
 #' | `b ...` | What `b` calls is left out |
-#' | `... 5 more` | The rest of the row above: other calls, and time that a chain spent before its last name |
+#' | `... 5 more` | All else under the parent row, including within chains |
 #' | `f (26 deep)` | A recursion, and the most times it was on the stack |
 #' | `dgemm_ [libblas.so]` | A native function and its library |
-#' | `jobs.R:10` | The hottest call site; in a chain, the innermost one. It is a link in terminals that have them |
+#' | `jobs.R:10` | The hottest call site; in a chain, the innermost one |
 #' | `+20` | Levels of indentation that did not fit |
 #'
+#' Call sites are links in terminals that have them.
+#'
 #' To see what was left out, give a row's `id` to [prof_focus()], or raise `n`.
-#' `print(x, n = Inf, threshold = 0)` gives every call a row.
+#' `print(x, n = Inf)` gives every call a row.
 #'
 #' @section Memory:
 #' "Allocated" is all the vector memory that a run asked for, however soon it
@@ -33,7 +38,7 @@
 #'   least its root.
 #' @param depth The deepest level of calls to show.
 #' @param threshold Calls with less than this share of the whole, by the measure
-#'   in `sort`, get no row.
+#'   in `sort`, get no row. The default is 0.005, unless the whole tree fits.
 #' @param unit The unit of times: `"auto"`, `"ns"`, `"us"`, `"ms"`, `"s"`,
 #'   `"min"` or `"h"`.
 #' @param sort The measure that chooses and orders the rows: `"total"`,
@@ -58,7 +63,7 @@ print.prof_tree <- function(x, ...) {
 
 #' @rdname print.prof_tree
 #' @export
-format.prof_tree <- function(x, n = NULL, depth = Inf, threshold = 0.005,
+format.prof_tree <- function(x, n = NULL, depth = Inf, threshold = NULL,
                              unit = "auto", sort = "total", width = NULL, ...) {
   info <- prof_info(x)
   check_print_dots(...)
@@ -66,7 +71,9 @@ format.prof_tree <- function(x, n = NULL, depth = Inf, threshold = 0.005,
     check_number(n, 1, Inf, whole = TRUE)
   }
   check_number(depth, 0, Inf, whole = TRUE)
-  check_number(threshold, 0, 1)
+  if (!is.null(threshold)) {
+    check_number(threshold, 0, 1)
+  }
   check_unit(unit)
   console <- new_console(width)
   tree <- printable_tree(x)
@@ -81,7 +88,7 @@ format.prof_tree <- function(x, n = NULL, depth = Inf, threshold = 0.005,
     profile_notes(x, info),
     if (x$view$inverted) "Bottom up: under each function are its callers."
   )
-  lines <- header_lines(x$label, info, notes, console)
+  lines <- header_lines(x$label, header_figures(x, info), notes, console)
   if (length(x$samples$stack) > 0L) {
     height <- screen_height() - length(lines)
     lines <- c(lines, tree_lines(x, tree, n, height, options, console))
@@ -105,19 +112,21 @@ screen_height <- function() {
 }
 
 fewest_default_rows <- 12L
+negligible_share <- 0.005
 
 # The trees and the footer, in `n` rows or else in about `height` lines.
 tree_lines <- function(x, tree, n, height, options, console) {
   roots <- which(is.na(tree$parent) & (tree$children > 0L | tree$is.sampled))
-  nodes <- lapply(roots, eligible_nodes, tree = tree, options = options)
-  footer <- function(layouts) {
-    footer_lines(x, tree, roots, nodes, layouts, options, console)
-  }
   if (is.null(n)) {
-    # The longest footer is the one that explains every kind of cut.
-    frame <- length(footer(NULL)) + 2L + 3L * (length(roots) - 1L)
+    frame <- footer_height(tree, roots, console) + 3L * length(roots) - 1L
     n <- max(height - frame, fewest_default_rows)
   }
+  options$n <- n
+  # A root's other contents go with it, if they would round to 0%.
+  options$slack <- min(options$threshold, if (n < Inf) negligible_share else 0)
+  options$threshold <- options$threshold %||%
+    if (length(tree$parent) - 1L > n) negligible_share else 0
+  nodes <- lapply(roots, eligible_nodes, tree = tree, options = options)
   layouts <- share_budget(tree, nodes, n)
   tables <- Map(function(root, layout) {
     c(
@@ -125,7 +134,7 @@ tree_lines <- function(x, tree, n, height, options, console) {
       tree_table(x, tree, root, layout, options, console)
     )
   }, roots, layouts)
-  c(unlist(tables), footer(layouts))
+  c(unlist(tables), footer_lines(x, tree, roots, layouts, options, console))
 }
 
 # The main process mostly waits while workers run, so it gets the smaller part.
@@ -151,15 +160,24 @@ tree_table <- function(x, tree, root, layout, options, console) {
     id <- ifelse(is.na(rows$node), "", as.character(rows$node))
     columns <- c(list(id = id), columns)
   }
-  optional <- setdiff(c("alloc", "wait", "self"), options$sort)
-  room <- max(console$width - 34L, console$width %/% 2L)
-  figures <- join_columns(fit_columns(columns, optional, room))
+  figures <- join_columns(narrow_columns(columns, options$sort, console$width))
   room <- console$width - nchar(figures[[1L]]) - 2L
   labels <- tree_labels(x, tree, rows, room, console)
   c(
     paint(figures[[1L]], console$faint),
     paste0(paint(figures[-1L], console$faint, is.na(rows$node)), "  ", labels)
   )
+}
+
+# Leaves room for names: first by writing the unit of times only in `total`,
+# then by dropping columns.
+narrow_columns <- function(columns, sort, width) {
+  if (sum(column_widths(columns)) > width - 42L) {
+    is_part <- names(columns) %in% parts_of_total
+    columns[is_part] <- lapply(columns[is_part], without_unit)
+  }
+  optional <- setdiff(c("alloc", "wait", "self"), sort)
+  fit_columns(columns, optional, max(width - 34L, width %/% 2L))
 }
 
 has_hidden_nodes <- function(tree, layout) {

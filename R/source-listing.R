@@ -51,7 +51,9 @@ prof_source <- function(x, file = NULL, n = 15, context = 2, unit = "auto",
       source_listing(parts[[part]], tables[[part]], options, console)
     )
   })
-  header <- header_lines(x$label, info, profile_notes(x, info), console)
+  header <- header_lines(
+    x$label, header_figures(x, info), profile_notes(x, info), console
+  )
   writeLines(finish_lines(c(header, unlist(listings)), console))
   invisible(x)
 }
@@ -136,7 +138,8 @@ listing_figures <- function(x, lines, row, wholes, options, console) {
   columns <- measure_cells(shown, wholes, options$sort, options$unit)
   # With each unit written once, under its title, there is room for the code.
   columns <- lapply(columns, function(cells) {
-    c(sub("^[^ ]* ?", "", max(cells)), sub(" .*", "", cells))
+    example <- cells[[which.max(nchar(cells))]]
+    c(sub("^[^ ]* ?", "", example), without_unit(cells))
   })
   bar_room <- min(console$width %/% 10L, 16L)
   optional <- setdiff(c("", "total", "gc", "wait", "alloc"), options$sort)
@@ -156,10 +159,9 @@ draw_bars <- function(part, whole, room, console) {
     cells <- round(room * values / max(whole, 0, na.rm = TRUE))
     ifelse(is.finite(cells), pmax(cells, 0), 0)
   }
-  paste0(
-    paint(strrep(console$solid, cells(part)), console$hot),
-    paint(strrep(console$shade, pmax(cells(whole) - cells(part), 0)), console$faint)
-  )
+  solid <- strrep(console$solid, cells(part))
+  shade <- strrep(console$shade, pmax(cells(whole) - cells(part), 0))
+  paste0(paint(solid, console$hot), paint(shade, console$faint))
 }
 
 file_titles <- function(x, file, console) {

@@ -32,8 +32,11 @@ summary.prof_tree <- function(object, n = 6, ...) {
   parts <- split_workers(object)
   structure(
     c(
-      list(label = object$label, info = info),
-      list(notes = profile_notes(object, info)),
+      list(
+        info = info, label = object$label,
+        figures = header_figures(object, info),
+        notes = profile_notes(object, info)
+      ),
       summarise_part(parts$main, n),
       if (!is.null(parts$workers)) {
         list(workers = summarise_part(parts$workers, n))
@@ -108,7 +111,7 @@ format.summary.prof_tree <- function(x, unit = "auto", width = NULL, ...) {
     }
   )
   lines <- c(
-    header_lines(x$label, x$info, x$notes, console),
+    header_lines(x$label, x$figures, x$notes, console),
     summary_tables(x, x$info, unit, console),
     if (!is.null(x$workers)) {
       c(
@@ -147,8 +150,9 @@ summary_tables <- function(part, info, unit, console) {
     table(
       paste0("Allocators", if (is_bound) " (lower bound)"), part$allocators,
       "alloc", function(rows, room) {
-        from <- ifelse(is.na(rows$caller), "", paste("mostly from", rows$caller))
-        with_remarks(name(rows, room), display_text(from), room, console)
+        from <- paste("mostly from", display_text(rows$caller))
+        from[is.na(rows$caller)] <- ""
+        with_remarks(name(rows, room), from, room, console)
       }
     )
   )

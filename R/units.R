@@ -32,14 +32,15 @@ format_measure <- function(values, measure, whole, unit = "auto") {
     cons = byte_units,
     time_units[if (unit == "auto") time_units <= 1 else unit]
   )
-  unit <- units[max(1L, findInterval(whole / 10, units))]
-  digits <- if (whole > 0) 2 - floor(log10(signif(whole / unit, 3L))) else 0
-  digits <- if (measure == "samples") 0 else min(max(digits, 0), 15)
-  cells <- paste0(
-    format_fixed(values / unit, digits), if (!is.null(names(unit))) " ",
-    names(unit),
-    recycle0 = TRUE
-  )
+  unit <- units[max(1L, findInterval(whole / 10, units), na.rm = TRUE)]
+  digits <- 0
+  if (isTRUE(whole > 0) && measure != "samples") {
+    digits <- min(max(2 - floor(log10(signif(whole / unit, 3L))), 0), 15)
+  }
+  cells <- format_fixed(values / unit, digits)
+  if (!is.null(names(unit))) {
+    cells <- paste(cells, names(unit), recycle0 = TRUE)
+  }
   replace(cells, is.na(values) | values <= 0, "")
 }
 

@@ -11,7 +11,7 @@
   x,
   n = NULL,
   depth = Inf,
-  threshold = 0.005,
+  threshold = NULL,
   unit = "auto",
   sort = "total",
   width = NULL,
@@ -30,7 +30,7 @@ least its root.}
 \item{depth}{The deepest level of calls to show.}
 
 \item{threshold}{Calls with less than this share of the whole, by the measure
-in \code{sort}, get no row.}
+in \code{sort}, get no row. The default is 0.005, unless the whole tree fits.}
 
 \item{unit}{The unit of times: \code{"auto"}, \code{"ns"}, \code{"us"}, \code{"ms"}, \code{"s"},
 \code{"min"} or \code{"h"}.}
@@ -48,27 +48,32 @@ Unicode follow the options of the cli package.}
 }
 \description{
 \code{print()} shows the hottest call paths that fit on one screen, under the
-profile's overall figures. \code{format()} returns the same lines.
+profile's overall figures. Calls from code with source, which you can change,
+come before others of up to three times their size. \code{format()} returns the
+same lines.
 }
 \details{
 Each row has the figures of one call path, as in
 \link[=prof_tables]{as.data.frame()}, and its \code{total} is its \code{self} plus the totals
 of the rows directly under it. A column with nothing in it is left out, as is
-a root that holds only one call.\tabular{ll}{
+a root that holds only one call. Where space is short, only \code{total} shows the
+unit that all times share.\tabular{ll}{
    Mark \tab Meaning \cr
    \code{a > b} \tab \code{a} calls \code{b}. The figures and the \code{id} are those of \code{b} \cr
    \verb{a ... b} \tab The same, with calls between them left out \cr
    \verb{b ...} \tab What \code{b} calls is left out \cr
-   \verb{... 5 more} \tab The rest of the row above: other calls, and time that a chain spent before its last name \cr
+   \verb{... 5 more} \tab All else under the parent row, including within chains \cr
    \verb{f (26 deep)} \tab A recursion, and the most times it was on the stack \cr
    \code{dgemm_ [libblas.so]} \tab A native function and its library \cr
-   \code{jobs.R:10} \tab The hottest call site; in a chain, the innermost one. It is a link in terminals that have them \cr
+   \code{jobs.R:10} \tab The hottest call site; in a chain, the innermost one \cr
    \code{+20} \tab Levels of indentation that did not fit \cr
 }
 
 
+Call sites are links in terminals that have them.
+
 To see what was left out, give a row's \code{id} to \code{\link[=prof_focus]{prof_focus()}}, or raise \code{n}.
-\code{print(x, n = Inf, threshold = 0)} gives every call a row.
+\code{print(x, n = Inf)} gives every call a row.
 }
 \section{Memory}{
 
