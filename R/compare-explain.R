@@ -1,0 +1,211 @@
+# The functions and call paths that explain a verdict, as a data frame and as
+# lines for the console.
+
+whole_name <- "<whole>"
+
+#' @rdname print.prof_comparison
+#' @export
+as.data.frame.prof_comparison <- function(x, row.names = NULL,
+                                          optional = FALSE, ...) {
+  check_comparison(x)
+  parts <- lapply(unname(x$changes), comparison_rows)
+  rows <- do.call(Map, c(list(c), parts))
+  version <- rep(seq_along(parts), lengths(lapply(parts, `[[`, "name")))
+  by_version <- function(measure, suffix) {
+    columns <- c(
+      list(rows[[paste0("old.", measure)]]),
+      other_versions(rows, version, rows[[paste0("new.", measure)]])
+    )
+    stats::setNames(columns, paste0(names(x$profiles), suffix))
+  }
+  new_table(c(
+    list(name = rows$name, version = names(x$changes)[version]),
+    by_version("total", ".time"), by_version("alloc", ".alloc"),
+    list(change = change_of(rows)), rows[c("lower", "upper", "verdict")],
+    list(
+      ratio = rows$new.total / rows$old.total,
+      self.change = rows$new.self - rows$old.self
+    ),
+    rows[c("counterpart", "worker")],
+    if (!all(is.na(rows$library))) {
+      list(native = !is.na(rows$library), library = rows$library)
+    }
+  ))
+}
+
+# For each version but the first, its figure for the function in every row.
+other_versions <- function(rows, version, values) {
+  key <- row_ids(
+    first_match(rows$name), first_match(rows$library), as.integer(rows$worker)
+  )
+  lapply(seq_len(max(version)), function(number) {
+    own <- which(version == number)
+    # A function that a version lacks costs it nothing, if it has the measure.
+    none <- 0 * values[[own[[1L]]]]
+    found <- match(key, key[own], nomatch = length(own) + 1L)
+    replace(c(values[own], none)[found], own, values[own])
+  })
+}
+
+# The wholes and then the functions, with a row for each name of a pair.
+comparison_rows <- function(change) {
+  wholes <- take_rows(change$paths, is.na(change$paths$parent))
+  wholes$name[[1L]] <- whole_name
+  wholes$counterpart <- rep(NA_character_, length(wholes$name))
+  functions <- rank_changes(change$functions)
+  is_pair <- functions$old.name != functions$new.name
+  row <- rep(seq_along(is_pair), 1L + is_pair)
+  functions <- take_rows(functions, row)
+  is_second <- duplicated(row)
+  functions$name <- functions$new.name
+  functions$name[is_second] <- functions$old.name[is_second]
+  functions$counterpart <- replace(functions$old.name, !is_pair[row], NA)
+  functions$counterpart[is_second] <- functions$new.name[is_second]
+  columns <- c(names(change_types), "counterpart")
+  rows <- Map(c, wholes[columns], functions[columns])
+  take_rows(rows, order(rows$worker, method = "radix"))
+}
+
+change_of <- function(rows) {
+  rows$new.total - rows$old.total
+}
+
+# A change shows in every caller too, but is the largest share of the function
+# that it is in. So each change is weighed by its share.
+rank_changes <- function(rows) {
+  weight <- change_of(rows)^2 / pmax(rows$old.total, rows$new.total)
+  own <- abs(rows$new.self - rows$old.self)
+  take_rows(rows, order(rows$verdict == "same", -weight, -own, method = "radix"))
+}
+
+# A path's change is its callees' if theirs come to this share of it.
+explained_share <- 0.75
+
+# The paths where changes start, largest first. A subtree that appeared or
+# vanished is one change.
+origin_paths <- function(paths) {
+  change <- change_of(paths)
+  is_changed <- paths$verdict != "same" & !is.na(paths$parent)
+  is_lone <- is_changed & (paths$old.total == 0 | paths$new.total == 0)
+  is_changed <- is_changed & !is_lone[paths$parent] %in% TRUE
+  below <- sum_groups(change[is_changed], paths$parent[is_changed], length(change))
+  rows <- which(is_changed & below / change < explained_share)
+  rows[order(-abs(change[rows]), method = "radix")]
+}
+
+# `names` are the two versions'. Workers' rows have tables of their own.
+change_lines <- function(change, names, n, unit, console) {
+  paths <- change$paths
+  origins <- origin_paths(paths)
+  changed <- take_rows(change$functions, change$functions$verdict != "same")
+  unlist(lapply(which(is.na(paths$parent)), function(root) {
+    whole <- take_rows(paths, root)
+    table <- function(title, rows, describe) {
+      change_table(title, rows, describe, whole, names, n, unit, console)
+    }
+    own <- origins[paths$worker[origins] == whole$worker]
+    functions <- rank_changes(take_rows(changed, changed$worker == whole$worker))
+    if (whole$worker) {
+      functions <- Map(c, whole[names(change_types)], functions[names(change_types)])
+    }
+    lines <- c(
+      table("Functions", functions, function(rows, room) {
+        marked_names(rows$name, rows$library, room, console, presence(rows))
+      }),
+      table("Call paths", take_rows(paths, own), function(rows, room) {
+        path_labels(paths, own[seq_along(rows$name)], room, console)
+      })
+    )
+    if (whole$worker) lines <- c("", workers_heading(console), lines[-1L])
+    if (length(lines) == 0L && whole$verdict != "same") {
+      lines <- c("", "No single function changed detectably.")
+    }
+    lines
+  }))
+}
+
+presence <- function(rows) {
+  marks <- c("", " (appeared)", " (vanished)")
+  is_changed <- rows$verdict != "same"
+  marks[1L + is_changed * ((rows$old.total == 0) + 2L * (rows$new.total == 0))]
+}
+
+change_table <- function(title, rows, describe, whole, names, n, unit, console) {
+  count <- length(rows$name)
+  if (count == 0L) {
+    return(NULL)
+  }
+  rows <- first_rows(rows, n)
+  columns <- change_cells(rows, whole, unit)
+  room <- max(console$width - 30L, console$width %/% 2L)
+  # The versions' names may be those of other columns.
+  optional <- c("alloc", "interval", "old", "new")
+  titles <- c(old = "", new = "")
+  titles[] <- clip_text(names, 10L, console)
+  columns[names(titles)] <- Map(function(cells, title) {
+    align_right(cells, max(text_width(c(cells, title))))
+  }, columns[names(titles)], titles)
+  columns <- fit_columns(columns, optional, room)
+  names(columns) <- titles[names(columns)] %else% names(columns)
+  figures <- join_columns(columns)
+  room <- console$width - text_width(figures[[1L]]) - 2L
+  c(
+    "",
+    paste0(
+      c(paint(figures[[1L]], console$faint), figures[-1L]), "  ",
+      c(
+        paint(clip_text(title, room, console), console$bold),
+        paint(describe(rows, room), console$hot, rows$verdict == "slower")
+      )
+    ),
+    if (count > n) {
+      paint(sprintf(
+        "%s %s more: print(x, n = %d)", console$cut, format_count(count - n), count
+      ), console$faint)
+    }
+  )
+}
+
+change_cells <- function(rows, whole, unit) {
+  cells <- function(values, measure) {
+    scale <- max(unlist(whole[paste0(c("old.", "new."), measure)]), 0, na.rm = TRUE)
+    format_measure(values, measure, scale, unit)
+  }
+  signed <- function(values, measure = "total") {
+    text <- cells(abs(values), measure)
+    paste0(ifelse(!nzchar(text), "", ifelse(values < 0, "-", "+")), text)
+  }
+  # Small vectors are estimated from samples, so a slight change is only noise.
+  alloc <- rows$new.alloc - rows$old.alloc
+  alloc[abs(alloc) < 0.25 * pmax(rows$old.alloc, rows$new.alloc)] <- 0
+  alloc[abs(alloc) < 0.05 * max(whole$old.alloc, whole$new.alloc)] <- 0
+  lower <- sub(" .*", "", signed(pmax(rows$lower, -rows$old.total)))
+  columns <- list(
+    old = cells(rows$old.total, "total"), new = cells(rows$new.total, "total"),
+    change = signed(change_of(rows)),
+    interval = paste(lower, "to", sub(" .*", "", signed(rows$upper))),
+    alloc = signed(alloc, "alloc")
+  )
+  columns[names(columns) != "alloc" | any(nzchar(columns$alloc))]
+}
+
+# Each row's path, with as many of its innermost callers as fit.
+path_labels <- function(paths, rows, room, console) {
+  arrow <- paste0(" ", console$calls, " ")
+  cut <- paste0(console$cut, " ")
+  vapply(rows, function(row) {
+    name <- function(marks = "") {
+      marked_names(paths$name[[row]], paths$library[[row]], room, console, marks)
+    }
+    label <- name(presence(take_rows(paths, row)))
+    while (paths$depth[[row]] > 1L) {
+      row <- paths$parent[[row]]
+      longer <- paste0(name(), arrow, label)
+      if (text_width(longer) + nchar(cut) * (paths$depth[[row]] > 1L) > room) {
+        return(paste0(if (text_width(label) + nchar(cut) <= room) cut, label))
+      }
+      label <- longer
+    }
+    label
+  }, "")
+}

@@ -1,0 +1,135 @@
+# Runs several versions under one recorder. After the warm-up come rounds, in
+# which each version has one block: a timed stretch of one or more runs.
+
+# Many short blocks follow the machine's drift most closely, but each starts
+# with the processor's caches cold.
+usual_rounds <- 100L
+shortest_block <- 0.01
+
+# Slow code gets `wanted_rounds`, or `fewest_rounds` once patience has run out.
+wanted_rounds <- 6L
+fewest_rounds <- 4L
+patience_seconds <- 30
+
+# Returns each version's profile, and its `blocks` as rows of stretch_table().
+# With n versions, groups 1 to n are the first runs, the next n are the rounds,
+# and the last is thrown away.
+record_versions <- function(codes, envs, plan, settings) {
+  tasks <- Map(new_task, codes, envs, list(settings))
+  repeats <- lapply(tasks, with_inputs, overwritten_inputs(codes))
+  count <- length(tasks)
+  running <- 1L
+  result <- list()
+  keep <- function(profiles) {
+    has_run <- which(!is.na(result$recorder$runs))
+    result$profiles <<- Map(function(task, version) {
+      join_runs(profiles[intersect(version + c(0L, count), has_run)], task$label)
+    }, tasks, seq_len(count))
+    session$last <- result$profiles[[running]]
+  }
+  with_recorder(settings, unname(codes), envs[[1L]], keep, function(recorder) {
+    result$recorder <<- recorder
+    seconds <- vapply(seq_len(count), function(version) {
+      running <<- version
+      if (collects_before(plan, 0)) {
+        gc(verbose = FALSE)
+      }
+      run_first(recorder, tasks[[version]], version)$seconds
+    }, 0)
+    run_rounds(plan, seconds, function(version, is_kept, runs, seconds) {
+      running <<- version
+      group <- count + if (is_kept) version else count + 1L
+      block <- run_repeats(recorder, repeats[[version]], group, runs, seconds)
+      block[["wall"]] / block[["runs"]]
+    })
+  })
+  stretches <- stretch_table(result$recorder)
+  blocks <- lapply(count + seq_len(count), function(group) {
+    take_rows(stretches, stretches$group == group)
+  })
+  list(profiles = result$profiles, blocks = blocks)
+}
+
+# `seconds` is what each version's first run took. `run_block()` takes a
+# version, whether the block counts, and its limits in runs and seconds, and
+# returns the seconds per run.
+run_rounds <- function(plan, seconds, run_block) {
+  restore_seed <- hold_seed()
+  on.exit(restore_seed())
+  count <- length(seconds)
+  # R compiles a function on its second call.
+  if (is.null(plan$times) && max(seconds) < auto_gc_seconds) {
+    seconds <- vapply(seq_len(count), run_block, 0, FALSE, 1L, 0)
+  }
+  # The versions are treated alike, or one would clear up after the other.
+  collects <- collects_before(plan, max(seconds))
+  limits <- block_limits(plan, max(seconds), collects)
+  next_order <- balanced_orders(count)
+  show_progress <- progress_bar(plan$verbose, environment())
+  start <- now()
+  done <- 0L
+  while ((share <- share_done(plan, limits, done, now() - start, count)) < 1) {
+    show_progress(share)
+    done <- done + 1L
+    rewind_seed <- hold_seed()
+    for (version in next_order()) {
+      rewind_seed()
+      if (collects) {
+        gc(verbose = FALSE)
+      }
+      run_block(version, TRUE, limits$runs(done), limits$seconds)
+    }
+  }
+}
+
+# A block's most `seconds`, its most `runs(round)` and, under `times`, the
+# number of `rounds`.
+block_limits <- function(plan, slowest, collects) {
+  if (!is.null(plan$times)) {
+    runs <- plan$times - 1
+    rounds <- if (collects) runs else min(runs, usual_rounds)
+    return(list(seconds = Inf, rounds = rounds, runs = function(round) {
+      runs %/% rounds + (round <= runs %% rounds)
+    }))
+  }
+  # Beside slow code, quick code needs blocks long enough to collect its own
+  # garbage in.
+  seconds <- max(
+    plan$target.time / usual_rounds, min(slowest / 2, stretch_seconds),
+    min(shortest_block, plan$target.time / 20)
+  )
+  runs <- if (isTRUE(plan$gc)) 1L else .Machine$integer.max %/% 1000L
+  list(seconds = seconds, runs = function(round) runs)
+}
+
+share_done <- function(plan, limits, rounds, seconds, count) {
+  if (!is.null(limits$rounds)) {
+    return(if (rounds < limits$rounds) rounds / limits$rounds else 1)
+  }
+  needed <- if (seconds < patience_seconds) wanted_rounds else fewest_rounds
+  min(rounds / needed, seconds / (count * plan$target.time), na.rm = TRUE)
+}
+
+# Returns a function that gives each round's order. Every `count` rounds are the
+# rotations of one shuffle, so each version takes each place once.
+balanced_orders <- function(count) {
+  shuffle <- new_shuffler()
+  versions <- shifts <- integer()
+  function() {
+    if (length(shifts) == 0L) {
+      versions <<- shuffle(count)
+      shifts <<- shuffle(count)
+    }
+    order <- versions[(seq_len(count) + shifts[[1L]]) %% count + 1L]
+    shifts <<- shifts[-1L]
+    order
+  }
+}
+
+# Lehmer's generator, since R's belongs to the code that is being timed.
+new_shuffler <- function() {
+  modulus <- 2^31 - 1
+  state <- floor(now() * 1e6) %% (modulus - 1) + 1
+  draw <- function(i) state <<- (state * 48271) %% modulus
+  function(count) order(vapply(seq_len(count), draw, 0))
+}

@@ -1,0 +1,226 @@
+# Whether two versions differ by more than noise.
+#
+# Neighbouring samples are alike, and the machine's speed drifts, so the unit is
+# the block. An item's time per run is its sum over all blocks, divided by all
+# runs: a mean, because a rare cost such as a full collection is still a cost.
+# Each block then has a residual: its time, less what its runs should have
+# taken. The residuals of one round share the drift, which cancels in their
+# difference, and the spread of those differences gives a t interval.
+#
+# The chance of any false verdict is split evenly between the whole and all the
+# functions together, and among those by Bonferroni's rule. Call paths are
+# judged only once one of these has changed, so they add nothing to it.
+
+# For each half. The two come to well under 5%, since timings have long tails.
+false_verdict_rate <- 0.01
+
+# No item gets a verdict for a change below this share of the whole. The many
+# that are smaller than this need then not count as tests.
+negligible_share <- 0.0025
+
+# Without rounds, neighbouring runs are pooled into at most so many blocks. With
+# fewer than `fewest_batches`, their spread says too little.
+most_batches <- 20L
+fewest_batches <- 5L
+
+change_types <- c(
+  name = "character", library = "character", old.total = "double",
+  new.total = "double", old.self = "double", new.self = "double",
+  old.alloc = "double", new.alloc = "double", lower = "double",
+  upper = "double", verdict = "character", worker = "logical"
+)
+path_types <- c(parent = "integer", depth = "integer")
+function_types <- c(old.name = "character", new.name = "character")
+
+# Compares the second profile with the first, as one of `comparisons`. `blocks`
+# is NULL if they were not run in rounds. Returns the `paths`, the `functions`,
+# and the whole's `ratio` of new to old, followed by its interval.
+compare_pair <- function(profiles, blocks, drift, comparisons) {
+  if (!is.null(blocks)) {
+    profiles <- Map(spread_unseen_waits, profiles, blocks)
+  }
+  union <- unite_profiles(profiles)
+  sides <- lapply(union$sides, describe_side, union)
+  noise <- if (is.null(blocks)) {
+    noise_apart(union, sides, vapply(profiles, function(x) x$info$runs, 0))
+  } else {
+    noise_in_rounds(union, sides, blocks, profiles[[1L]]$view$real.time)
+  }
+  rate <- false_verdict_rate / comparisons
+  old <- sides[[1L]]$total
+  ratio <- ratio_interval(sides[[2L]]$total[[1L]] / old[[1L]], noise, rate, drift)
+  limits <- change_intervals(union, sides, noise, rate, drift)
+  if (!anyNA(ratio)) {
+    limits$lower[[1L]] <- old[[1L]] * (ratio[[2L]] - 1)
+    limits$upper[[1L]] <- old[[1L]] * (ratio[[3L]] - 1)
+  }
+  c(change_tables(union, sides, limits), list(ratio = ratio))
+}
+
+# R's CPU timer leaves one row for all the waiting, but each block's is known.
+spread_unseen_waits <- function(x, blocks) {
+  row <- which(x$samples$stack %in% which(stack_names(x) == "<waiting>"))
+  waits <- pmax(blocks$wall - blocks$cpu, 0)
+  if (x$info$sampler != "timer" || length(row) != 1L || sum(waits) == 0) {
+    return(x)
+  }
+  added <- take_rows(x$samples, rep(row, length(waits)))
+  added$run <- as.integer(blocks$first.run)
+  added$duration <- added$duration * waits / sum(waits)
+  x$samples <- Map(c, take_rows(x$samples, -row), added)
+  x
+}
+
+# Adds each item's `total`, `self` and `bytes`, and the variance of its total if
+# samples were `independent`.
+describe_side <- function(side, union) {
+  side$total <- item_totals(union, side$time, side$row)
+  side$self <- item_selves(union, side$time, side$row)
+  side$independent <- item_totals(union, side$time^2, side$row)
+  side$bytes <- if (is.null(side$alloc)) {
+    rep(NA_real_, length(side$total))
+  } else {
+    item_totals(union, side$alloc, side$row)
+  }
+  side
+}
+
+# Returns a function that gives every item's residual in one block. `runs` is
+# the number of runs in each block.
+block_residuals <- function(union, side, runs) {
+  block <- pmax(findInterval(side$run, offsets(runs) + 1), 1L)
+  order <- order(block, method = "radix")
+  counts <- tabulate(block, length(runs))
+  starts <- offsets(counts)
+  function(number) {
+    own <- order[starts[[number]] + seq_len(counts[[number]])]
+    item_totals(union, side$time[own], side$row[own]) -
+      side$total * runs[[number]] / sum(runs)
+  }
+}
+
+# The variance of a sum, from the residuals of its `count` terms.
+residual_variance <- function(residuals, count) {
+  squares <- 0
+  for (number in seq_len(count)) {
+    squares <- squares + residuals(number)^2
+  }
+  squares * count / max(count - 1, 1)
+}
+
+# Blocks can agree by luck, but none is known to better than one sample.
+least_variance <- function(side, blocks) {
+  sample <- stats::median(side$time[side$time > 0])
+  pmin(side$independent, blocks * sample^2, na.rm = TRUE)
+}
+
+# The `variance` of each item's change, the `relative` one of the whole's, and
+# their degrees of `freedom`.
+noise_in_rounds <- function(union, sides, blocks, real_time) {
+  rounds <- length(blocks[[1L]]$runs)
+  residuals <- Map(function(side, block) {
+    block_residuals(union, side, block$runs)
+  }, sides, blocks)
+  variance <- residual_variance(function(round) {
+    residuals[[2L]](round) - residuals[[1L]](round)
+  }, rounds)
+  least <- lapply(sides, least_variance, rounds)
+  # The whole needs no samples: each block has its own clock.
+  shares <- lapply(blocks, function(block) {
+    clock <- if (real_time) block$wall else block$cpu
+    clock / sum(clock) - block$runs / sum(block$runs)
+  })
+  list(
+    variance = pmax(variance, least[[1L]] + least[[2L]]),
+    relative = rounds * stats::var(shares[[2L]] - shares[[1L]]),
+    freedom = rounds - 1
+  )
+}
+
+noise_apart <- function(union, sides, runs) {
+  batches <- pmax(pmin(floor(runs), most_batches), 1)
+  variances <- Map(function(side, runs, count) {
+    if (count == 1) {
+      return(side$independent)
+    }
+    sizes <- diff(floor(seq(0, runs, length.out = count + 1)))
+    pmax(
+      residual_variance(block_residuals(union, side, sizes), count),
+      least_variance(side, if (count < fewest_batches) Inf else count)
+    )
+  }, sides, runs, batches)
+  relative <- Map(function(variance, side) {
+    variance[[1L]] / side$total[[1L]]^2
+  }, variances, sides)
+  list(
+    variance = variances[[1L]] + variances[[2L]],
+    relative = relative[[1L]] + relative[[2L]],
+    freedom = min(batches[batches >= fewest_batches] - 1, Inf)
+  )
+}
+
+# The number of standard errors that noise exceeds with probability `rate`.
+critical_value <- function(rate, noise) {
+  stats::qt(rate / 2, noise$freedom, lower.tail = FALSE)
+}
+
+ratio_interval <- function(ratio, noise, rate, drift) {
+  spread <- critical_value(rate, noise) * sqrt(noise$relative) + log1p(drift)
+  interval <- ratio * exp(c(0, -spread, spread))
+  if (all(is.finite(interval))) interval else rep(NA_real_, 3L)
+}
+
+# The `lower` and `upper` limits of each item's change.
+change_intervals <- function(union, sides, noise, rate, drift) {
+  old <- sides[[1L]]$total
+  new <- sides[[2L]]$total
+  parent <- union$tree$parent
+  root <- nearest_flagged(parent, is.na(parent))[item_rows(union)]
+  negligible <- negligible_share * pmin(old[root], new[root])
+  is_tested <- pmax(old, new) > negligible
+  is_path <- seq_along(old) <= length(parent)
+  # The workers' whole is tested along with the functions.
+  family <- ifelse(is_path & seq_along(old) != root, 1L, 2L)
+  tests <- pmax(tabulate(family[is_tested], 2L), 1L)
+  spread <- critical_value(rate / tests, noise)[family] * sqrt(noise$variance) +
+    pmax(drift * pmin(old, new), negligible)
+  list(
+    lower = new - old - spread,
+    upper = new - old + spread
+  )
+}
+
+change_tables <- function(union, sides, limits) {
+  tree <- union$tree
+  row <- item_rows(union)
+  old <- sides[[1L]]
+  new <- sides[[2L]]
+  verdict <- 2L + (limits$lower > 0) - (limits$upper < 0)
+  items <- list(
+    name = tree$name[row], library = tree$library[row],
+    old.total = old$total, new.total = new$total,
+    old.self = old$self, new.self = new$self,
+    old.alloc = old$bytes, new.alloc = new$bytes,
+    lower = limits$lower, upper = limits$upper,
+    verdict = c("faster", "same", "slower")[verdict],
+    worker = is_worker_row(tree)[row]
+  )
+  is_path <- seq_along(row) <= length(tree$parent)
+  paths <- c(tree[c("parent", "depth")], take_rows(items, is_path))
+  functions <- name_pairs(take_rows(items, !is_path), union)
+  if (all(c(paths$verdict[is.na(paths$parent)], functions$verdict) == "same")) {
+    paths$verdict[] <- "same"
+  }
+  list(paths = paths, functions = functions)
+}
+
+# Adds each function's name in either version, and drops those that did nothing.
+name_pairs <- function(functions, union) {
+  is_root <- is.na(union$tree$parent[union$functions$row])
+  functions$name[is_root] <- top_level_name
+  pair <- match(functions$name, paired_names(union$pairs))
+  functions$old.name <- union$pairs[[1L]][pair] %else% functions$name
+  functions$new.name <- union$pairs[[2L]][pair] %else% functions$name
+  figures <- functions[c("old.total", "new.total", "old.alloc", "new.alloc")]
+  take_rows(functions, do.call(pmax, c(figures, na.rm = TRUE)) > 0)
+}

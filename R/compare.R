@@ -1,0 +1,237 @@
+#' Did it get faster, and why?
+#'
+#' `prof_compare()` profiles versions of some code in alternating runs, so that
+#' changes in the machine's speed cancel, and compares each with the first.
+#' **Each version is run many times**, and effects outside R's variables, such
+#' as writing a file, happen on every run. `prof_diff()` compares two profiles
+#' that exist already, such as one saved before an edit and one made after it.
+#'
+#' @section Evaluation:
+#' Each version first runs once for real, in the order given, as in
+#' [prof_tree()]: it assigns, prints and draws random numbers as it would
+#' without the profiler. That run is a warm-up, and is compared only under
+#' `times = 1`.
+#'
+#' The versions then repeat silently, in rounds. A round gives each version a
+#' short block of runs, in a random order in which all take each place equally
+#' often. Slow code gets six rounds, or four if those take over 30 seconds.
+#'
+#' All repeats have the same inputs. A variable that a version reads and then
+#' assigns, as in `x <- sort(x)`, has the value from before the first run, and
+#' the blocks of a round start from the same random seed. Your seed is left
+#' where the real runs put it.
+#'
+#' After an error or an interrupt, [prof_last()] has the profile of the version
+#' that was running.
+#'
+#' @section Verdicts:
+#' A time is `"faster"` or `"slower"` if its interval leaves out zero. Otherwise
+#' it is `"same"`, which means that no change was detected: the interval says
+#' how large a change could have been missed, and a longer `target.time` narrows
+#' it.
+#'
+#' Intervals come from how much the rounds disagree. They are corrected for the
+#' number of functions and versions, so that with at least 95% confidence all of
+#' them hold at once. They also allow 1% for accidents such as memory layout.
+#'
+#' `prof_diff()` cannot know whether the machine was as fast for one profile as
+#' for the other, so its intervals are widened by `drift`. They come from how
+#' much each profile's runs differ or, for a log or under five runs, from the
+#' number of samples. `prof_compare()` with `times` under 5 is judged in that
+#' way too, with a `drift` of 0.25.
+#'
+#' @section What is compared:
+#' * A function's time includes its callees, but not garbage collection, which
+#'   interrupts whichever function fills the heap. That is the row `<GC>`.
+#' * If each version is one call to a function that only it has, such as
+#'   `old_fit()` and `new_fit()`, the two are compared with each other. Base R's
+#'   functions are never paired in this way.
+#' * Workers' time has rows of its own, and is never part of the whole.
+#'
+#' @param ... Two or more versions, each a call, as in `old = f(x)`. One without
+#'   a name is named after its code.
+#' @param target.time About how many seconds to spend on each version.
+#' @param times An exact number of runs for each version, its first included.
+#' @param gc When to collect garbage before a run: `"auto"` if any version takes
+#'   250 ms or more, `TRUE` always, `FALSE` never. These collections are in no
+#'   figure.
+#' @param quoted Whether the versions are already quoted. They may then also be
+#'   given as one list.
+#' @inheritParams prof_tree
+#' @return A `prof_comparison`, to [print][print.prof_comparison], plot or turn
+#'   into a data frame. Its element `profiles` is a named list of each version's
+#'   profile.
+#' @examples
+#' squares <- function(n) {
+#'   out <- NULL
+#'   for (i in seq_len(n)) out <- c(out, i^2)
+#'   out
+#' }
+#' x <- prof_compare(
+#'   loop = sort(squares(2000)), vector = sort((1:2000)^2),
+#'   target.time = 0.3
+#' )
+#' x
+#' head(as.data.frame(x))
+#'
+#' before <- prof_tree(squares(2000), target.time = 0.2)
+#' after <- prof_tree(squares(1000), target.time = 0.2)
+#' prof_diff(before, after)
+#' @export
+prof_compare <- function(..., real.time = TRUE, target.time = 2, times = NULL,
+                         interval = NULL, gc = "auto",
+                         collapse.recursion = TRUE, simplify = TRUE,
+                         quoted = FALSE, eval.frame = parent.frame(),
+                         verbose = interactive(), workers = TRUE,
+                         native = FALSE) {
+  check_flag(quoted)
+  codes <- name_versions(
+    if (quoted) quoted_versions(...) else as.list(substitute(list(...)))[-1L]
+  )
+  check_environment(eval.frame)
+  envs <- if (missing(eval.frame) && !quoted) {
+    lapply(codes, frame_that_wrote, sys.nframe())
+  } else {
+    list(eval.frame)
+  }
+  plan <- new_plan(target.time, times, gc, verbose)
+  if (identical(gc, "torture")) {
+    stop_argument("gc", "\"auto\", TRUE or FALSE: torture distorts times")
+  }
+  settings <- new_settings(
+    real.time, interval, collapse.recursion, simplify, workers, native
+  )
+  record <- record_versions(codes, envs, plan, settings)
+  if (length(record$blocks[[1L]]$runs) >= fewest_rounds) {
+    new_comparison(record$profiles, "rounds", layout_drift, record$blocks)
+  } else {
+    new_comparison(record$profiles, "few runs", few_runs_drift)
+  }
+}
+
+# Equal code differs by this much through accidents such as memory layout.
+layout_drift <- 0.01
+
+# Very few runs show little of how much runs vary.
+few_runs_drift <- 0.25
+
+#' @rdname prof_compare
+#' @param x,y The old profile and the new one. A log counts as one run, so two
+#'   logs must be of the same amount of work.
+#' @param drift By what share the machine's speed may have differed between the
+#'   two profiles.
+#' @export
+prof_diff <- function(x, y, drift = 0.1) {
+  check_profile(x)
+  check_profile(y)
+  check_number(drift, 0, 10)
+  profiles <- list(old = x, new = y)
+  is_empty <- vapply(profiles, function(x) prof_info(x)$samples == 0L, NA)
+  if (any(is_empty)) {
+    stop_argument(c("x", "y")[is_empty][[1L]], "a profile that has samples")
+  }
+  if (x$view$real.time != y$view$real.time) {
+    stop_proftree("argument", paste(
+      "One profile shows real time and the other CPU time.",
+      "Make them agree with update(real.time =)."
+    ))
+  }
+  new_comparison(profiles, "apart", drift)
+}
+
+quoted_versions <- function(...) {
+  codes <- list(...)
+  if (length(codes) == 1L && is.list(codes[[1L]])) {
+    codes <- codes[[1L]]
+  }
+  lapply(codes, function(code) if (is.expression(code)) as_code(code) else code)
+}
+
+name_versions <- function(codes) {
+  if (length(codes) < 2L) {
+    stop_proftree("argument", paste(
+      "Give two or more versions of the code,",
+      "as in prof_compare(old = f(), new = g())."
+    ))
+  }
+  name <- as_text(enc2utf8(names(codes) %||% character(length(codes))))
+  is_unnamed <- is.na(name) | !nzchar(name)
+  name[is_unnamed] <- vapply(codes[is_unnamed], code_label, "", width = 30L)
+  # A misspelled argument lands here, and so does a wrapper's lazy one.
+  is_call <- vapply(codes, is.call, NA)
+  if (!all(is_call)) {
+    stop_proftree(
+      "argument", paste(
+        "%s is neither an argument nor a call to time, such as f(x).",
+        "Use `quoted = TRUE` for code that is in a variable."
+      ),
+      quote_text(name[!is_call][[1L]])
+    )
+  }
+  stats::setNames(codes, number_duplicates(name))
+}
+
+number_duplicates <- function(name) {
+  is_shared <- name %in% name[duplicated(name)]
+  make.unique(ifelse(is_shared, paste0(name, " #", seq_along(name)), name))
+}
+
+# A `prof_comparison` is a list of:
+#
+# version   the format version
+# profiles  each version's profile, by name; the first is the baseline
+# design    "rounds"; or, without them, "few runs" or "apart"
+# rounds    their number, or 0
+# drift     the share by which intervals were widened
+# changes   for each version but the first, what compare_pair() returns
+new_comparison <- function(profiles, design, drift, blocks = NULL) {
+  others <- seq_along(profiles)[-1L]
+  changes <- lapply(others, function(other) {
+    pair <- c(1L, other)
+    compare_pair(profiles[pair], blocks[pair], drift, length(others))
+  })
+  structure(
+    list(
+      version = format_version, profiles = profiles, design = design,
+      rounds = length(blocks[[1L]]$runs), drift = drift,
+      changes = stats::setNames(changes, names(profiles)[others])
+    ),
+    class = "prof_comparison"
+  )
+}
+
+check_comparison <- function(x) {
+  is_whole <- is.list(x) && is.list(x[["profiles"]]) &&
+    length(x$profiles) >= 2L && is.list(x[["changes"]]) &&
+    identical(names(x$changes), names(x$profiles)[-1L]) &&
+    all(vapply(x$changes, has_change_shape, NA))
+  if (!is_whole) {
+    stop_malformed()
+  }
+  for (profile in x$profiles) {
+    check_profile(profile, "x$profiles")
+  }
+}
+
+has_change_shape <- function(change) {
+  is.list(change) && length(change$ratio) == 3L &&
+    is_table(change$functions, c(change_types, function_types)) &&
+    is_table(change$paths, c(change_types, path_types))
+}
+
+# The union of the call paths of the first version and another, depth first, in
+# seconds per run. Collections are one row under each root. A second root is the
+# workers'.
+diff_tree <- function(x, version = 2L) {
+  check_comparison(x)
+  versions <- names(x$profiles)
+  if (is.character(version)) {
+    check_choice(version, versions[-1L])
+    version <- match(version, versions)
+  }
+  check_number(version, 2, length(versions), whole = TRUE)
+  structure(
+    x$changes[[version - 1L]]$paths,
+    versions = versions[c(1L, version)]
+  )
+}
