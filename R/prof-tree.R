@@ -141,18 +141,16 @@ reserve_log <- function(file) {
     return(NULL)
   }
   check_string(file)
-  folder <- dirname(file)
   if (file.exists(file)) {
     stop_proftree(
       "file", "%s exists already, and is never overwritten.", quote_text(file)
     )
   }
-  if (!dir.exists(folder) || file.access(folder, 2L) != 0L) {
-    stop_proftree(
-      "file", "%s is not a folder that can be written to.", quote_text(folder)
-    )
+  path <- writable_path(file)
+  if (file.access(dirname(path), 2L) != 0L) {
+    stop_writing(file, "Its folder is read-only.")
   }
-  file.path(normalizePath(folder), basename(file))
+  path
 }
 
 write_reserved_log <- function(x, file) {

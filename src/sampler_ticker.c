@@ -92,11 +92,29 @@ static double next_gap(uint64_t *random) {
          (0.5 + unit);
 }
 
+// A thread that gets its turn only when R blocks would see nothing but waits.
+// Neither request needs any privilege.
+static void ask_to_be_punctual(void) {
+  // By default the kernel may wake a thread 50 microseconds late.
+  (void)prctl(PR_SET_TIMERSLACK, 1);
+  // From Linux 6.12 on, a thread with a short time slice goes first.
+  struct {
+    uint32_t size, policy;
+    uint64_t flags;
+    int32_t nice;
+    uint32_t priority;
+    uint64_t slice_ns, deadline, period;
+  } scheduling = {0};
+  if (syscall(SYS_sched_getattr, 0, &scheduling, sizeof scheduling, 0) == 0) {
+    scheduling.slice_ns = 100000;
+    (void)syscall(SYS_sched_setattr, 0, &scheduling, 0);
+  }
+}
+
 static void *run_ticker(void *unused) {
   (void)unused;
   (void)prctl(PR_SET_NAME, "proftree");
-  // By default the kernel may wake a thread 50 microseconds late.
-  (void)prctl(PR_SET_TIMERSLACK, 1);
+  ask_to_be_punctual();
   uint64_t random = (uint64_t)(wall_clock() * 1e9);
   double due = next_gap(&random) / 2;
   while (!atomic_load(&ticker.should_stop) && !atomic_load(&journal->is_over)) {

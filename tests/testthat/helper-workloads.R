@@ -60,3 +60,19 @@ run_in_new_r <- function(code, quoted = FALSE, timeout = 120) {
     stdout = TRUE, stderr = TRUE, timeout = timeout
   ))
 }
+
+source(system.file("workloads", "build.R", package = "proftree"), local = TRUE)
+
+built_workloads <- new.env()
+
+# Loads a library from inst/workloads, built once, and returns its path.
+load_workload <- function(source) {
+  testthat::skip_on_os(c("windows", "mac", "solaris"))
+  if (!source %in% names(built_workloads)) {
+    built_workloads[[source]] <- build_workload(source)
+  }
+  path <- built_workloads[[source]]
+  testthat::skip_if(is.null(path), "needs a compiler")
+  dyn.load(path)
+  invisible(path)
+}

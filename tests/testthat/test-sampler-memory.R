@@ -1,0 +1,94 @@
+skip_without_counted_memory <- function() {
+  skip_without_own_sampler()
+  skip_if_not(capabilities("profmem"))
+}
+
+test_that("large pieces are counted exactly, and the peak is another thing", {
+  skip_without_counted_memory()
+  before <- sum(gc()[, 2L]) * 2^20
+  x <- prof_tree(for (i in 1:60) piece <- numeric(1e6), times = 1)
+  expect_about(measure_of(x, "numeric", "alloc"), 60 * 8e6, 0.001, 0.02)
+  expect_identical(prof_info(x)$memory, "counted")
+  expect_lt(prof_info(x)$peak - before, 40 * 8e6)
+  expect_gt(as.data.frame(x)$release[[1L]], 20 * 8e6)
+})
+
+test_that("small and middling pieces are counted closely", {
+  skip_without_counted_memory()
+  for (size in c(500, 5e3, 5e4)) {
+    count <- 5e7 / size
+    x <- prof_tree(for (i in seq_len(count)) piece <- numeric(size), times = 1)
+    expect_about(prof_info(x)$alloc, count * size * 8, 0.25, 0.25)
+  }
+})
+
+test_that("an allocation goes to the function that made it", {
+  skip_without_counted_memory()
+  small <- function() numeric(1e5)
+  large <- function() numeric(4e5)
+  x <- prof_tree(times = 1, {
+    small()
+    large()
+    Sys.sleep(0.02)
+  })
+  expect_about(measure_of(x, "small", "alloc"), 8e5, 0, 0.1)
+  expect_about(measure_of(x, "large", "alloc"), 32e5, 0, 0.1)
+  expect_identical(measure_of(x, "Sys.sleep", "alloc"), 0)
+})
+
+test_that("a plain loop allocates no vectors to speak of", {
+  skip_without_counted_memory()
+  add <- compiler::cmpfun(function(a, b) pairlist(a, b))
+  loop <- compiler::cmpfun(function() for (i in 1:3e5) add(NULL, NULL))
+  root <- as.data.frame(prof_tree(loop(), times = 1))[1L, ]
+  expect_gt(root$cons, 10 * root$alloc)
+})
+
+test_samplers("duplications are counted", {
+  copy <- function(v) {
+    v[[1L]] <- 0
+    v
+  }
+  shared <- numeric(1e4)
+  x <- prof_tree(for (i in 1:1000) copy(shared), target.time = 0.3)
+  expect_about(as.data.frame(x)$dups[[1L]], 1000, 0.3, 0.3)
+})
+
+test_that("torture gives memory by line", {
+  skip_without_counted_memory()
+  skip_on_cran()
+  output <- run_in_new_r({
+    code <- c("{", "a <- numeric(100)", "b <- numeric(3000)", "a[1] <- 1", "}")
+    x <- prof_tree(
+      parse(text = code, keep.source = TRUE)[[1L]],
+      quoted = TRUE, gc = "torture", times = 1
+    )
+    lines <- prof_lines(x)
+    cat(lines$alloc[match(2:3, lines$line)], gctorture(FALSE), sep = "\n")
+  })
+  expect_about(as.numeric(output[[1L]]), 848, 0, 0.1)
+  expect_about(as.numeric(output[[2L]]), 24048, 0, 0.01)
+  expect_identical(output[[3L]], "FALSE")
+})
+
+test_that("the user's own Rprofmem() is left running", {
+  skip_without_counted_memory()
+  log <- withr::local_tempfile()
+  withr::defer(utils::Rprofmem(NULL))
+  logged <- function() {
+    numeric(123456)
+    utils::Rprofmem(NULL)
+    any(startsWith(readLines(log), "987696 :"))
+  }
+  utils::Rprofmem(log, threshold = 1e5)
+  x <- prof_tree(spin(0.02), times = 1)
+  expect_true(logged())
+  expect_identical(prof_info(x)$memory, "lower bound")
+
+  x <- prof_tree(times = 1, {
+    utils::Rprofmem(log, threshold = 1e5)
+    spin(0.02)
+  })
+  expect_true(logged())
+  expect_identical(prof_info(x)$memory, "lower bound")
+})
