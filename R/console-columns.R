@@ -5,11 +5,15 @@ check_unit <- function(unit) {
   check_choice(unit, c("auto", names(time_units)))
 }
 
-# Each `key` and the `sum` of its values, largest first.
+# Each `key`, which is an id or NA, and the `sum` of its values, largest first.
+# rowsum() takes ten times as long on many keys.
 sum_by <- function(values, key) {
-  sums <- as.vector(rowsum(values, first_match(key), reorder = FALSE))
-  order <- order(-sums, method = "radix")
-  list(key = unique(key)[order], sum = sums[order])
+  order <- order(key, method = "radix")
+  id <- replace(key, is.na(key), 0L)[order]
+  ends <- which(id != c(id[-1L], -1L))
+  sums <- diff(c(0, cumsum(values[order])[ends]))
+  largest <- order(-sums, method = "radix")
+  list(key = key[order[ends[largest]]], sum = sums[largest])
 }
 
 first_rows <- function(table, n) {
@@ -22,6 +26,15 @@ root_measures <- function(tree, root) {
     if (is.null(values)) NA_real_ else sum(values[root])
   }, 0)
   replace(wholes, "self", wholes[["total"]])
+}
+
+# The same for a part from split_workers().
+whole_measures <- function(x) {
+  # Only collections need their stacks, so most of the tree is not built.
+  stack <- x$samples$stack
+  x$samples$stack <- stack * is_gc_stack(x)[stack + 1L]
+  tree <- call_tree(x)
+  root_measures(tree, is.na(tree$parent))
 }
 
 check_sort <- function(sort, wholes) {

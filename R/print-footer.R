@@ -23,9 +23,9 @@ footer_lines <- function(x, tree, roots, layouts, options, console) {
 }
 
 # The most lines that the footer can take.
-footer_height <- function(tree, roots, console) {
+footer_height <- function(x, roots, console) {
   advice <- cut_advice(TRUE, TRUE, "n = Inf", FALSE, console)
-  notes <- c(list(advice), tree_notes(tree$name, roots))
+  notes <- c(list(advice), tree_notes(x$functions$name, roots))
   length(note_lines(notes, console)) + 1L
 }
 
@@ -52,8 +52,8 @@ cut_advice <- function(is_cut, has_chain, setting, is_inverted, console) {
 
 # A function that is called from many places can be the hottest and have no row.
 self_time_line <- function(x, tree, root, console) {
-  node <- which(tree$measures$self > 0 & !is.na(tree$fun))
-  node <- node[node >= root]
+  node <- which(tree$measures$self > 0)
+  node <- node[node >= root & !is.na(tree$fun[node])]
   top <- first_rows(sum_by(tree$measures$self[node], tree$fun[node]), 6L)
   whole <- tree$measures$total[[root]]
   top <- take_rows(top, top$sum >= notable_share * whole)

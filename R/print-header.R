@@ -129,6 +129,7 @@ special_meanings <- c(
 
 # Explains the special names that are among `names`.
 special_notes <- function(names) {
-  meanings <- special_meanings[names(special_meanings) %in% names]
+  found <- match(names, names(special_meanings))
+  meanings <- special_meanings[tabulate(found, length(special_meanings)) > 0L]
   paste(names(meanings), meanings)
 }

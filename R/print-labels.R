@@ -142,9 +142,13 @@ chain_start <- function(x, tree, chain, room, console) {
   used <- seq_along(wanted)
   if (sum(width, nchar(joints(wanted))) > room) {
     used <- integer()
-    for (next_used in which(is_telling[wanted] & width < room)) {
+    for (next_used in which(is_telling[wanted])) {
       tried <- c(used, next_used)
-      if (sum(width[tried], nchar(joints(wanted[tried]))) <= room) used <- tried
+      left <- room - sum(width[tried])
+      if (left >= 3L * length(tried) &&
+            left >= sum(nchar(joints(wanted[tried])))) {
+        used <- tried
+      }
     }
   }
   # Part of the caller's name is better than no name.

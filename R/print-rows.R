@@ -21,20 +21,19 @@ eligible_nodes <- function(tree, root, options) {
   size <- tree$measures[[if (options$sort == "self") "total" else options$sort]]
   weight <- tree$measures[[options$sort]]
   least <- options$threshold * size[[root]] * (1 - 1e-9)
-  is_light <- size < least | (size <= 0 & options$threshold > 0)
-  is_out <- is.na(size) | is_light | tree$depth > options$depth
-  is_out[is.na(tree$parent)] <- TRUE
-  is_out[[root]] <- FALSE
-  node <- which(!is_under(tree$parent, is_out))
+  node <- which(if (options$threshold > 0) size >= least else !is.na(size))
+  node <- node[node > root & !is.na(tree$parent[node])]
+  is_empty <- size[node] <= 0 & options$threshold > 0
+  node <- c(root, node[tree$depth[node] <= options$depth & !is_empty])
+  parent <- match(tree$parent[node], node, 0L)
+  node <- node[!is_under(parent, parent == 0L & node != root)]
   parent <- match(tree$parent[node], node, 0L)
   weight <- heaviest_below(parent, weight[node])
   is_kept <- parent == 0L | weight >= least | least <= 0
-  node <- node[is_kept]
-  if (is_wrapper(tree, node, size, options$slack)) {
-    is_inside <- is_under(tree$parent, seq_along(size) == node[[2L]])
-    is_kept[is_kept] <- is_inside[node]
-    node <- node[is_inside[node]]
+  if (is_wrapper(tree, node[is_kept], size, options$slack)) {
+    is_kept <- is_kept & is_under(parent, node == node[is_kept][[2L]])
   }
+  node <- node[is_kept]
   list(
     node = node,
     parent = match(tree$parent[node], node, 0L),
@@ -79,7 +78,7 @@ choose_rows <- function(tree, nodes, budget) {
   nodes$is.trimmed <- logical(count)
   fits <- function(layout) layout$rows <= budget
   if (count <= budget) {
-    unchained <- lay_out(nodes, count, nodes$node)
+    unchained <- lay_out(nodes, count, seq_len(count))
     if (fits(unchained)) {
       return(unchained)
     }
@@ -88,11 +87,12 @@ choose_rows <- function(tree, nodes, budget) {
     fits(lay_out(nodes, count))
   })
   nodes$is.trimmed <- nodes$node %in% fading_ends(tree, lay_out(nodes, count))
-  breaks <- worthwhile_breaks(tree, lay_out(nodes, count))
+  layout <- lay_out(nodes, count)
+  breaks <- match(worthwhile_breaks(tree, layout), nodes$node)
   with_breaks <- function(used) lay_out(nodes, count, breaks[seq_len(used)])
-  with_breaks(greatest_passing(
-    0L, min(length(breaks), budget), function(used) fits(with_breaks(used))
-  ))
+  most <- min(length(breaks), budget - layout$rows)
+  used <- greatest_passing(0L, most, function(used) fits(with_breaks(used)))
+  if (used > 0L) with_breaks(used) else layout
 }
 
 # A binary search, in which `low` is taken to pass.
@@ -105,34 +105,35 @@ greatest_passing <- function(low, high, passes) {
   low
 }
 
-# The first `count` nodes in rows, with chains also ended at `breaks`. By
-# node: its `row`, and whether it `is.last` there. By row: the row `above` it
-# and whether it `has.more`. And the number of `rows`, "more" rows included,
-# and whether the layout `is.whole`, with every node in a row of its own.
+# The first `count` nodes in rows, with chains also ended at the places in
+# `breaks`. By node: its `row`, and whether it `is.last` there. By row: the row
+# `above` it and whether it `has.more`. And the number of `rows`, "more" rows
+# included, and whether the layout `is.whole`, with a row for every node.
 lay_out <- function(nodes, count, breaks = NULL) {
-  least <- nodes$merit[nodes$rank == count]
-  is_shown <- nodes$rank <= count & !nodes$is.trimmed
-  count <- sum(is_shown)
-  parent <- c(0L, cumsum(is_shown))[nodes$parent[is_shown] + 1L]
-  nodes <- take_rows(nodes, is_shown)
+  shown <- which(nodes$rank <= count & !nodes$is.trimmed)
+  least <- nodes$merit[[match(count, nodes$rank)]]
+  count <- length(shown)
+  position <- replace(integer(length(nodes$node)), shown, seq_len(count))
+  parent <- c(0L, position[nodes$parent[shown[-1L]]])
   shown_children <- tabulate(parent, count)
-  is_last <- shown_children != 1L | parent == 0L | nodes$is.fixed |
-    nodes$node %in% breaks
-  is_last <- end_shedding_chains(is_last, nodes$size, least)
+  is_last <- shown_children != 1L | nodes$is.fixed[shown]
+  is_last[c(1L, position[breaks])] <- TRUE
+  size <- nodes$size[shown]
+  is_last <- end_shedding_chains(is_last, size, least)
   is_first <- c(TRUE, is_last[-count])
   row <- cumsum(is_first)
   above <- c(0L, row)[parent[is_first] + 1L]
-  has_hidden <- nodes$children > shown_children
+  has_hidden <- nodes$children[shown] > shown_children
   owners <- c(
     row[is_last & has_hidden & shown_children > 0L],
-    above[row[!is_last & (has_hidden | nodes$is.sampled)]]
+    above[row[!is_last & (has_hidden | nodes$is.sampled[shown])]]
   )
   has_more <- tabulate(owners, length(above)) > 0L
   list(
-    node = nodes$node, size = nodes$size, weight = nodes$weight, row = row,
-    is.last = is_last, above = above, has.more = has_more,
+    node = nodes$node[shown], size = size, weight = nodes$weight[shown],
+    row = row, is.last = is_last, above = above, has.more = has_more,
     rows = length(above) + sum(has_more),
-    is.whole = all(is_shown) && all(is_last)
+    is.whole = count == length(nodes$node) && all(is_last)
   )
 }
 
@@ -192,12 +193,14 @@ arrange_rows <- function(tree, layout, measures, sort) {
   above <- c(layout$above, owner)
   weight <- c(layout$weight[layout$is.last], rep(-Inf, length(owner)))
   order <- depth_first(above, weight)
+  is_shown <- replace(logical(length(tree$parent)), layout$node, TRUE)
+  callees <- which(is_shown[tree$parent])
   members <- c(
     unname(split(layout$node, layout$row)),
-    left_out(tree, layout, owner, sort)
+    left_out(tree, layout, callees[!is_shown[callees]], sort)
   )
-  parent_row <- match(tree$parent, node[owner])
-  callees <- which(!is.na(parent_row))
+  callees <- callees[tree$parent[callees] %in% node[owner]]
+  parent_row <- match(tree$parent[callees], node)
   shown <- which(layout$above %in% owner)
   list(
     node = c(node, rep(NA_integer_, length(owner)))[order],
@@ -205,7 +208,7 @@ arrange_rows <- function(tree, layout, measures, sort) {
     above = match(above[order], order, 0L),
     measures = sapply(measures, simplify = FALSE, function(measure) {
       values <- tree$measures[[measure]]
-      whole <- rowsum(values[callees], parent_row[callees])
+      whole <- rowsum(values[callees], parent_row)
       rest <- whole - rowsum(values[node[shown]], layout$above[shown])
       rest[measure == "self" | rest < whole * 1e-9] <- 0
       c(values[node], rest)[order]
@@ -213,12 +216,12 @@ arrange_rows <- function(tree, layout, measures, sort) {
   )
 }
 
-# For each `owner` row, the nodes that its "more" row stands for, largest first.
-left_out <- function(tree, layout, owner, sort) {
+# For each "more" row, the nodes that it stands for, largest first. `hidden` are
+# the children of the layout's nodes that are not in it.
+left_out <- function(tree, layout, hidden, sort) {
   is_inner <- !layout$is.last
   group <- replace(layout$row, is_inner, layout$above[layout$row[is_inner]])
-  parent_group <- group[match(tree$parent, layout$node)]
-  hidden <- which(!is.na(replace(parent_group, layout$node, NA)))
+  parent_group <- group[match(tree$parent[hidden], layout$node)]
   is_shedding <- is_inner & tree$is.sampled[layout$node]
   shedding <- layout$node[is_shedding]
   size <- tree$measures[[if (sort == "self") "total" else sort]]
@@ -227,7 +230,7 @@ left_out <- function(tree, layout, owner, sort) {
     -c(size[hidden], rep_len(own, length(shedding))),
     method = "radix"
   )
-  group <- match(c(parent_group[hidden], group[is_shedding]), owner)
+  group <- match(c(parent_group, group[is_shedding]), which(layout$has.more))
   unname(split(c(hidden, shedding)[order], group[order]))
 }
 

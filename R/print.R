@@ -112,20 +112,21 @@ screen_height <- function() {
 }
 
 fewest_default_rows <- 12L
-negligible_share <- 0.005
+default_threshold <- 0.005
 
 # The trees and the footer, in `n` rows or else in about `height` lines.
 tree_lines <- function(x, tree, n, height, options, console) {
-  roots <- which(is.na(tree$parent) & (tree$children > 0L | tree$is.sampled))
+  roots <- which(is.na(tree$parent))
+  roots <- roots[tree$children[roots] > 0L | tree$is.sampled[roots]]
   if (is.null(n)) {
-    frame <- footer_height(tree, roots, console) + 3L * length(roots) - 1L
+    frame <- footer_height(x, roots, console) + 3L * length(roots) - 1L
     n <- max(height - frame, fewest_default_rows)
   }
   options$n <- n
   # A root's other contents go with it, if they would round to 0%.
-  options$slack <- min(options$threshold, if (n < Inf) negligible_share else 0)
+  options$slack <- min(options$threshold, if (n < Inf) default_threshold else 0)
   options$threshold <- options$threshold %||%
-    if (length(tree$parent) - 1L > n) negligible_share else 0
+    if (length(tree$parent) - 1L > n) default_threshold else 0
   nodes <- lapply(roots, eligible_nodes, tree = tree, options = options)
   layouts <- share_budget(tree, nodes, n)
   tables <- Map(function(root, layout) {

@@ -60,8 +60,7 @@ prof_source <- function(x, file = NULL, n = 15, context = 2, unit = "auto",
 
 # `lines` is the line_table() of `x`, which is a part from split_workers().
 source_listing <- function(x, lines, options, console) {
-  tree <- call_tree(x)
-  wholes <- root_measures(tree, is.na(tree$parent))
+  wholes <- whole_measures(x)
   check_sort(options$sort, wholes)
   unplaced <- wholes[["total"]] - sum(lines$self)
   lines <- take_rows(lines, lines$file %in% options$files)

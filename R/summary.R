@@ -51,7 +51,6 @@ summarise_part <- function(x, n) {
   hottest <- function(table) {
     first_rows(table, min(n, sum(table$self > 0, na.rm = TRUE)))
   }
-  tree <- call_tree(x, stacks = TRUE)
   lines <- hottest(line_table(x))
   # All that printing needs to name these lines and link to them.
   places <- list(files = list(path = x$files$path), file = lines$file)
@@ -59,17 +58,19 @@ summarise_part <- function(x, n) {
   list(
     functions = new_table(hottest(prof_functions(x))),
     lines = new_table(lines),
-    allocators = new_table(allocator_table(x, tree, n)),
-    wholes = root_measures(tree, is.na(tree$parent)),
+    allocators = new_table(allocator_table(x, n)),
+    wholes = whole_measures(x),
     places = places
   )
 }
 
 # The `n` functions that allocated most themselves.
-allocator_table <- function(x, tree, n) {
-  alloc <- sample_column(x, "alloc")
-  is_some <- which(alloc > 0)
-  by_node <- sum_by(alloc[is_some] / x$info$runs, sample_rows(x, tree)[is_some])
+allocator_table <- function(x, n) {
+  x$samples$alloc <- sample_column(x, "alloc")
+  kept <- c("stack", "time", "duration", "alloc")
+  x$samples <- take_rows(x$samples[kept], which(x$samples$alloc > 0))
+  tree <- call_tree(x, real.time = TRUE, stacks = TRUE)
+  by_node <- sum_by(x$samples$alloc, sample_rows(x, tree))
   node <- by_node$key
   # A collection only interrupts the function that is allocating.
   is_gc <- tree$name[node] == "<GC>" & !is.na(tree$parent[node])
@@ -83,7 +84,7 @@ allocator_table <- function(x, tree, n) {
   caller <- caller[call][match(seq_along(top$key), place[is_top][call])]
   c(
     list(
-      name = caller_names(x, top$key), alloc = top$sum,
+      name = caller_names(x, top$key), alloc = top$sum / x$info$runs,
       caller = function_names(x, caller)
     ),
     native_columns(x, top$key)

@@ -15,12 +15,15 @@ frames <- function(ids) {
   paste0("\"f", ids, "\" ", collapse = "")
 }
 
+deep_stack <- function(i) {
+  frames(sample(4000:5000, 1L):1)
+}
+
 logs <- list(
   "200,000 samples" = real_log(),
   "with memory, lines" = real_log(memory = TRUE, lines = TRUE),
-  "5,000 deep" = shaped_log("deep", 500L, function(i) {
-    frames(sample(4000:5000, 1L):1)
-  }),
+  "5,000 deep, 500 samples" = shaped_log("deep", 500L, deep_stack),
+  "5,000 deep, 2,000 samples" = shaped_log("deeper", 2000L, deep_stack),
   "all distinct" = shaped_log("distinct", 100000L, function(i) {
     frames(sample(12L, 12L))
   }),
