@@ -109,8 +109,9 @@ workloads <- list(
   }
 )
 
+# Like most reports, this draws more than it fits.
 run_workloads <- function() {
-  for (workload in workloads) {
+  for (workload in c(workloads, rep(workloads["ggplot2"], 3L))) {
     workload()
   }
 }
@@ -141,23 +142,30 @@ record_workloads <- function(path, samples) {
     add_sources(package)
   }
   # The compiler has done most of its work after this.
-  replicate(3L, run_workloads())
-  utils::Rprof(path,
-    interval = 0.004, memory.profiling = TRUE, gc.profiling = TRUE,
-    line.profiling = TRUE, numfiles = 1000L, bufsize = 100000L
-  )
-  replicate(8L, run_workloads())
-  utils::Rprof(NULL)
+  replicate(2L, run_workloads())
+  parts <- list()
+  while (samples > 0L) {
+    part <- proftree::prof_tree(
+      run_workloads(),
+      interval = 1e-4, times = 1L, verbose = FALSE
+    )
+    parts <- c(parts, list(part))
+    samples <- samples - proftree::prof_info(part)$samples
+  }
+  x <- do.call(c, parts)
+  # Equal lengths give each sample one line, so that none is a copy.
+  x$samples$duration <- 1e-4 * (x$samples$duration > 0)
+  proftree::prof_write(x, path, "rprof")
 }
 
 recorded_samples <- 200000L
 
 recorded_log <- function() {
-  cached_file("stand-in.out", function(path) {
+  cached_file("real.out", function(path) {
     run_script(bquote({
       Sys.setenv(PROFTREE_BENCH_DIR = .(dirname(path)))
       source(system.file("benchmarks", "common.R", package = "proftree"))
-      record_workloads(.(path), recorded_samples)
+      record_workloads(.(path), recorded_samples + 1000L)
     }))
   })
 }
@@ -166,7 +174,7 @@ recorded_log <- function() {
 # `recorded_samples`, the recording starts over.
 real_log <- function(samples = 200000L, memory = FALSE, lines = FALSE) {
   name <- sprintf(
-    "%s-%.0f%s%s.out", sub(".out$", "", basename(recorded_log())), samples,
+    "real-%.0f%s%s.out", samples,
     if (memory) "-memory" else "", if (lines) "-lines" else ""
   )
   cached_file(name, function(path) {
