@@ -75,7 +75,7 @@ static bool note_function(node_facts *facts, int32_t function) {
 
 static int32_t child_node(folder *self, int32_t parent, int32_t function) {
   folded_tree *tree = self->tree;
-  const int32_t node = pair_intern(&tree->nodes, parent, function);
+  const int32_t node = child_intern(&tree->nodes, parent, function);
   if (node != 0 && (size_t)node < tree->recursion.size) {
     return node;
   }

@@ -31,14 +31,24 @@ static size_t hash_pair(pair key) {
   return (size_t)hash_mix(packed ^ HASH_A, HASH_B);
 }
 
-int32_t pair_intern(pair_table *table, int32_t first, int32_t second) {
-  if (table->items.size * 2 >= table->slot_count) {
-    if (!grow_slots(&table->slots, &table->slot_count)) {
-      return 0;
+static bool make_room(pair_table *table, bool is_tree) {
+  if (!grow_slots(&table->slots, &table->slot_count)) {
+    return false;
+  }
+  for (int32_t id = 1; id <= pair_count(table); id++) {
+    const pair held = pair_at(table, id);
+    if (!is_tree || held.first != id - 1) {
+      place(table->slots, table->slot_count, hash_pair(held), id);
     }
-    for (int32_t id = 1; id <= pair_count(table); id++) {
-      place(table->slots, table->slot_count, hash_pair(pair_at(table, id)), id);
-    }
+  }
+  return true;
+}
+
+static inline int32_t find_or_add(pair_table *table, int32_t first,
+                                  int32_t second, bool is_tree) {
+  if (table->slots_used * 2 >= table->slot_count &&
+      !make_room(table, is_tree)) {
+    return 0;
   }
   const pair key = {first, second};
   const size_t mask = table->slot_count - 1;
@@ -52,7 +62,26 @@ int32_t pair_intern(pair_table *table, int32_t first, int32_t second) {
   if (!VECTOR_PUSH(table->items, key)) {
     return 0;
   }
+  table->slots_used++;
   return table->slots[slot] = pair_count(table);
+}
+
+int32_t pair_intern(pair_table *table, int32_t first, int32_t second) {
+  return find_or_add(table, first, second, false);
+}
+
+// Most nodes come straight after their parent, and are found there. They need
+// no slot, which saves the cache misses that are most of the cost.
+int32_t child_intern(pair_table *tree, int32_t parent, int32_t label) {
+  const pair key = {parent, label};
+  if (parent == pair_count(tree)) {
+    return VECTOR_PUSH(tree->items, key) ? parent + 1 : 0;
+  }
+  const pair next = pair_at(tree, parent + 1);
+  if (next.first == parent && next.second == label) {
+    return parent + 1;
+  }
+  return find_or_add(tree, parent, label, true);
 }
 
 void pair_table_free(pair_table *table) {

@@ -10,15 +10,19 @@ typedef struct {
   int32_t second;
 } pair;
 
-// A table of (parent, label) pairs is a tree in which parents precede their
-// children.
 typedef struct {
   VECTOR(pair) items;
   int32_t *slots;
   size_t slot_count;
+  size_t slots_used;
 } pair_table;
 
 int32_t pair_intern(pair_table *table, int32_t first, int32_t second);
+
+// The same, faster, for a tree: `parent` is 0 or an id of this table. A table
+// is filled by one of these two functions only.
+int32_t child_intern(pair_table *tree, int32_t parent, int32_t label);
+
 void pair_table_free(pair_table *table);
 
 static inline pair pair_at(const pair_table *table, int32_t id) {

@@ -55,6 +55,15 @@ static void withdraw_bare_samples(log_parser *self, bool memory) {
   progress->bare_samples = 0;
 }
 
+static bool is_blank(span line) {
+  for (size_t i = 0; i < line.size; i++) {
+    if (line.data[i] != ' ' && line.data[i] != '\t') {
+      return false;
+    }
+  }
+  return true;
+}
+
 // Adds the line as a sample and returns its stack, or says why it is none.
 static int32_t add_sample(log_parser *self, span line) {
   log_progress *progress = &self->progress;
@@ -64,7 +73,7 @@ static int32_t add_sample(log_parser *self, span line) {
   if (header->memory != take_levels(&text, &levels)) {
     return STACK_DAMAGED;
   }
-  int32_t stack = tokenize(&self->tokenizer, text);
+  int32_t stack = is_blank(text) ? 0 : tokenize(&self->tokenizer, text);
   if (stack > 0) {
     progress->has_quotes = true;
     if (progress->bare_samples > 0) {
@@ -87,15 +96,6 @@ static int32_t add_sample(log_parser *self, span line) {
   return stack;
 }
 
-static bool is_blank(span line) {
-  for (size_t i = 0; i < line.size; i++) {
-    if (line.data[i] != ' ' && line.data[i] != '\t') {
-      return false;
-    }
-  }
-  return true;
-}
-
 // Joined files keep their byte order marks, so any header may have one.
 static span without_bom(span line) {
   (void)take_literal(&line, SPAN_OF("\xEF\xBB\xBF"));
@@ -112,6 +112,7 @@ static bool add_header(log_parser *self, span line) {
   require_memory(self, VECTOR_PUSH(self->sections, section));
   tokenizer_forget_files(&self->tokenizer);
   self->progress.has_header = true;
+  self->progress.is_padded = line.size > 0;
   self->progress.bare_samples = 0;
   return true;
 }
@@ -213,6 +214,10 @@ static void add_line(log_parser *self, span line) {
   }
   if (!is_sample && !span_has(line, '\0') &&
       take_file_number(&line, &progress->path_number)) {
+    while (progress->is_padded && line.size > 0 &&
+           is_blank(span_after(line, line.size - 1))) {
+      line.size--;
+    }
     self->path.size = 0;
     require_memory(self, bytes_append(&self->path, line));
     return;

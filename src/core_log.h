@@ -18,6 +18,7 @@ typedef struct {
   int64_t damaged;
   int64_t first_damaged;
   bool has_header;
+  bool is_padded;      // an editor added spaces to the header, so to all lines
   bool has_quotes;     // so a line without any is damage, not an old log
   int64_t first_bare;  // the line of the section's first unquoted sample
   size_t bare_samples; // and how many it has

@@ -31,47 +31,82 @@ static inline double or_zero(double value) {
   return value > 0 ? value : 0;
 }
 
+// Samples are added a block at a time and a column at a time, which keeps each
+// loop free of branches and its inputs in the cache.
+enum { BLOCK_SAMPLES = 1024 };
+
+typedef struct {
+  int32_t size;
+  int32_t sample[BLOCK_SAMPLES];
+  int32_t row[BLOCK_SAMPLES];
+} sample_block;
+
+static void add_values(const sample_block *block, const double *values,
+                       double scale, double *column) {
+  for (int32_t i = 0; i < block->size; i++) {
+    column[block->row[i]] += or_zero(values[block->sample[i]] * scale);
+  }
+}
+
+static void add_counts(const sample_block *block, const profile *source,
+                       double *column) {
+  for (int32_t i = 0; i < block->size; i++) {
+    column[block->row[i]] += source->duration[block->sample[i]] > 0;
+  }
+}
+
+static void add_waits(const sample_block *block, const profile *source,
+                      double scale, double *column) {
+  for (int32_t i = 0; i < block->size; i++) {
+    const int32_t sample = block->sample[i];
+    column[block->row[i]] +=
+        or_zero((source->duration[sample] - source->cpu[sample]) * scale);
+  }
+}
+
+static void keep_leaves(sample_block *block, const profile *source,
+                        int32_t function) {
+  int32_t kept = 0;
+  for (int32_t i = 0; function != 0 && i < block->size; i++) {
+    const int32_t sample = block->sample[kept] = block->sample[i];
+    block->row[kept] = block->row[i];
+    kept += leaf_function(source, source->sample_stack[sample]) == function;
+  }
+  block->size = kept;
+}
+
 void add_samples(const profile *source, bool real_time, double scale,
                  const int32_t *stack_row, measure_table *table) {
   const double *clock =
       real_time || source->cpu == NULL ? source->duration : source->cpu;
-  const int32_t gc = profile_find_function(source, GC_NAME);
   double *const *column = table->column;
-  const double *values[MEASURE_COUNT];
-  for (int which = 0; which < MEASURE_COUNT; which++) {
-    values[which] = sample_values(source, (measure)which);
-  }
-  for (int32_t i = 0; i < source->sample_count; i++) {
-    const int32_t stack = source->sample_stack[i];
-    const int32_t row = stack_row[stack];
-    if (row < 0) {
-      continue;
+  const int32_t gc = profile_find_function(source, GC_NAME);
+  sample_block block;
+  for (int32_t next = 0; next < source->sample_count;) {
+    int32_t size = 0;
+    for (; next < source->sample_count && size < BLOCK_SAMPLES; next++) {
+      block.sample[size] = next;
+      block.row[size] = stack_row[source->sample_stack[next]];
+      size += block.row[size] >= 0;
     }
-    const double time = or_zero(clock[i]) * scale;
-    if (column[MEASURE_SAMPLES] != NULL) {
-      column[MEASURE_SAMPLES][row] += source->duration[i] > 0;
-    }
-    if (column[MEASURE_TOTAL] != NULL) {
-      column[MEASURE_TOTAL][row] += time;
-    }
-    if (column[MEASURE_SELF] != NULL) {
-      column[MEASURE_SELF][row] += time;
-    }
-    if (column[MEASURE_GC] != NULL && gc != 0 &&
-        leaf_function(source, stack) == gc) {
-      column[MEASURE_GC][row] += time;
-    }
-    if (column[MEASURE_CPU] != NULL) {
-      column[MEASURE_CPU][row] += or_zero(values[MEASURE_CPU][i]) * scale;
-    }
-    if (column[MEASURE_WAIT] != NULL) {
-      column[MEASURE_WAIT][row] +=
-          or_zero(source->duration[i] - values[MEASURE_WAIT][i]) * scale;
-    }
-    for (int which = MEASURE_ALLOC; which < MEASURE_COUNT; which++) {
-      if (column[which] != NULL) {
-        column[which][row] += or_zero(values[which][i]) * scale;
+    block.size = size;
+    for (int which = 0; which < MEASURE_COUNT; which++) {
+      if (column[which] == NULL || which == MEASURE_GC) {
+        continue;
       }
+      if (which == MEASURE_SAMPLES) {
+        add_counts(&block, source, column[which]);
+      } else if (which == MEASURE_WAIT) {
+        add_waits(&block, source, scale, column[which]);
+      } else {
+        const double *values = sample_values(source, (measure)which);
+        add_values(&block, values != NULL ? values : clock, scale,
+                   column[which]);
+      }
+    }
+    if (column[MEASURE_GC] != NULL) {
+      keep_leaves(&block, source, gc);
+      add_values(&block, clock, scale, column[MEASURE_GC]);
     }
   }
 }

@@ -36,7 +36,7 @@ int32_t store_push(store *self, int32_t parent, int32_t frame) {
   if (frame == 0) {
     return 0;
   }
-  return checked(self, pair_intern(&self->stacks, parent, frame));
+  return checked(self, child_intern(&self->stacks, parent, frame));
 }
 
 int32_t store_push_name(store *self, int32_t parent, span name) {

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "core_base.h"
+#include "core_hash.h"
 #include "core_heap.h"
 
 typedef struct {
@@ -39,9 +39,31 @@ static inline bool take_literal(span *text, span literal) {
   return true;
 }
 
+// How many digits, up to 8, start the 8 bytes at `at`; `value` is their number.
+static inline size_t leading_digits(const char *at, uint64_t *value) {
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+  const uint64_t each_byte = UINT64_C(0x0101010101010101);
+  uint64_t word = load_word(at) ^ (each_byte * '0');
+  const uint64_t others = (word | (word + each_byte * 6)) & (each_byte * 0xF0);
+  const size_t digits = others == 0 ? 8 : (size_t)__builtin_ctzll(others) / 8;
+  if (digits > 0) {
+    // Neighbours join into numbers of 2, then 4, then 8 digits.
+    word <<= 8 * (8 - digits);
+    word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+    *value = (word * 10000 + (word >> 32)) & UINT64_C(0xFFFFFFFF);
+  }
+  return digits;
+#else
+  (void)at;
+  (void)value;
+  return 0;
+#endif
+}
+
 static inline bool take_number(span *text, uint64_t *number) {
   uint64_t value = 0;
-  size_t digits = 0;
+  size_t digits = text->size < 8 ? 0 : leading_digits(text->data, &value);
   for (; digits < text->size && digits < 19; digits++) {
     const unsigned digit = (unsigned char)text->data[digits] - (unsigned)'0';
     if (digit > 9) {

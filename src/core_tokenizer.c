@@ -1,12 +1,49 @@
-// Most of a log is repetition, and two shortcuts skip it. A text seen before is
-// found by its length and 64-bit hash; the text itself is not kept, which
-// bounds memory, and a million distinct stacks collide with a chance under one
-// in ten million. A new text usually ends in the same outer frames as the last
-// new one, so only its inner frames are scanned.
+// Most of a log is repetition. A text seen before is found by its length and
+// 64-bit hash; the text itself is not kept, which bounds memory, and a million
+// distinct stacks collide with a chance under one in ten million. A new text
+// nearly always ends in a known one, the stack of its callers, so only the
+// frames before that are scanned.
 #include "core_tokenizer.h"
 
 #include "core_hash.h"
 #include "core_syntax.h"
+
+enum { BLOCK_BYTES = 16 };
+
+// A text's hash is a sum over its blocks, which count from its end. So the hash
+// of any ending follows from that of a longer one, by taking blocks away.
+typedef struct {
+  const char *end;
+  uint64_t seed;
+  size_t blocks;
+  uint64_t sum;
+} ending_hash;
+
+static inline uint64_t block_term(const ending_hash *self, size_t block) {
+  const char *const at = self->end - (block + 1) * BLOCK_BYTES;
+  return hash_mix(load_word(at) ^ ((self->seed ^ HASH_A) + block * HASH_C),
+                  load_word(at + 8) ^ (HASH_B + block * HASH_D));
+}
+
+static inline ending_hash sum_blocks(span text, uint64_t seed) {
+  ending_hash self = {text.data + text.size, seed, text.size / BLOCK_BYTES, 0};
+  for (size_t block = 0; block < self.blocks; block++) {
+    self.sum += block_term(&self, block);
+  }
+  return self;
+}
+
+// Each ending must be no longer than the last.
+static inline uint64_t hash_ending(ending_hash *self, span ending) {
+  if (ending.size < BLOCK_BYTES) {
+    return hash_text(ending, self->seed);
+  }
+  while (self->blocks > ending.size / BLOCK_BYTES) {
+    self->sum -= block_term(self, --self->blocks);
+  }
+  const uint64_t start = hash_block(ending.data, self->seed ^ HASH_D);
+  return hash_mix((self->sum + start) ^ HASH_B, HASH_C + ending.size);
+}
 
 static known_text *known_slot(const tokenizer *self, uint64_t hash,
                               uint32_t size) {
@@ -37,10 +74,17 @@ static bool grow_known(tokenizer *self) {
   return true;
 }
 
+static void remember(tokenizer *self, known_text text) {
+  if (self->known_count * 2 >= self->known_slots && !grow_known(self)) {
+    store_fail(self->store, STATUS_NO_MEMORY);
+    return;
+  }
+  *known_slot(self, text.hash, text.size) = text;
+  self->known_count++;
+}
+
 static void forget_texts(tokenizer *self) {
-  self->seed++;
-  self->last_text.size = 0;
-  self->last_marks.size = 0;
+  self->seed = hash_mix(self->seed ^ HASH_A, HASH_B);
 }
 
 // The place that holds the store's file for a number; 0 there until defined.
@@ -91,12 +135,11 @@ static int32_t take_name(tokenizer *self, span *text) {
     return STACK_DAMAGED;
   }
   for (size_t size = 0; size < text->size; size++) {
-    if (text->data[size] == '\0') {
-      return STACK_DAMAGED;
+    const char *quote = memchr(text->data + size, '"', text->size - size);
+    if (quote == NULL) {
+      break;
     }
-    if (text->data[size] != '"') {
-      continue;
-    }
+    size = (size_t)(quote - text->data);
     span rest = span_after(*text, size + 1);
     const bool closed = closes_name(rest);
     const bool spaced = take_literal(&rest, SPAN_OF(" "));
@@ -130,82 +173,65 @@ static int32_t take_frame(tokenizer *self, span *text) {
   return name < 0 ? name : store_frame(self->store, name, location);
 }
 
-static size_t shared_ending(span a, span b) {
-  const size_t most = a.size < b.size ? a.size : b.size;
-  size_t shared = 0;
-  while (shared + 8 <= most && load_word(a.data + a.size - shared - 8) ==
-                                   load_word(b.data + b.size - shared - 8)) {
-    shared += 8;
+static bool is_too_deep(const store *tables, int32_t stack, size_t depth) {
+  for (; stack != 0; stack = store_parent(tables, stack)) {
+    depth++;
   }
-  while (shared < most &&
-         a.data[a.size - shared - 1] == b.data[b.size - shared - 1]) {
-    shared++;
-  }
-  return shared;
+  return depth > MAX_STACK_DEPTH;
 }
 
-// Puts the scanned frames on top of the last text's `kept` outer ones.
-static int32_t push_scanned(tokenizer *self, size_t kept, span text) {
-  if (kept + self->scanned.size > MAX_STACK_DEPTH) {
+// Puts the scanned frames on top of `stack`.
+static int32_t push_scanned(tokenizer *self, int32_t stack, span text) {
+  // Each frame takes more than two bytes, so most stacks need no counting.
+  if (text.size / 2 > MAX_STACK_DEPTH &&
+      is_too_deep(self->store, stack, self->scanned.size)) {
     return store_fail(self->store, STATUS_TOO_DEEP);
   }
-  self->last_text.size = 0;
-  if (!bytes_append(&self->last_text, text) ||
-      !VECTOR_RESERVE(self->last_marks, kept + self->scanned.size)) {
-    self->last_marks.size = 0;
-    return store_fail(self->store, STATUS_NO_MEMORY);
-  }
-  int32_t stack = kept == 0 ? 0 : self->last_marks.at[kept - 1].id;
+  const int32_t older = pair_count(&self->store->stacks);
   for (size_t i = self->scanned.size; i-- > 0;) {
-    const frame_mark mark = self->scanned.at[i];
-    stack = store_push(self->store, stack, mark.id);
-    self->last_marks.at[kept++] = (frame_mark){mark.from_end, stack};
+    known_text ending = self->scanned.at[i];
+    ending.id = stack = store_push(self->store, stack, ending.id);
+    // Callers that were seen only once would fill the table for little gain.
+    if (stack != 0 && (i == 0 || stack <= older)) {
+      remember(self, ending);
+    }
   }
-  self->last_marks.size = kept;
   return stack;
 }
 
-static int32_t scan(tokenizer *self, span text) {
-  const size_t shared = shared_ending(text, bytes_span(&self->last_text));
-  size_t kept = self->last_marks.size;
+static int32_t scan(tokenizer *self, span text, ending_hash hashes) {
+  if (span_has(text, '\0')) {
+    return STACK_DAMAGED;
+  }
   self->scanned.size = 0;
-  for (span rest = text;;) {
-    const size_t reach = rest.size < shared ? rest.size : shared;
-    while (kept > 0 && self->last_marks.at[kept - 1].from_end > reach) {
-      kept--;
+  for (span rest = text; rest.size > 0;) {
+    known_text ending = {hash_ending(&hashes, rest), (uint32_t)rest.size, 0};
+    const known_text *slot = known_slot(self, ending.hash, ending.size);
+    if (slot->size != 0) {
+      return push_scanned(self, slot->id, text);
     }
-    if (rest.size == (kept == 0 ? 0 : self->last_marks.at[kept - 1].from_end)) {
-      return push_scanned(self, kept, text);
+    ending.id = take_frame(self, &rest);
+    if (ending.id <= 0) {
+      return ending.id;
     }
-    frame_mark mark = {(uint32_t)rest.size, 0};
-    mark.id = take_frame(self, &rest);
-    if (mark.id <= 0) {
-      return mark.id;
-    }
-    if (!VECTOR_PUSH(self->scanned, mark)) {
+    if (!VECTOR_PUSH(self->scanned, ending)) {
       return store_fail(self->store, STATUS_NO_MEMORY);
     }
   }
+  return push_scanned(self, 0, text);
 }
 
 int32_t tokenize(tokenizer *self, span text) {
   if (text.size == 0) {
     return 0;
   }
-  if (self->known_count * 2 >= self->known_slots && !grow_known(self)) {
+  if (self->known == NULL && !grow_known(self)) {
     return store_fail(self->store, STATUS_NO_MEMORY);
   }
-  const uint64_t hash = hash_text(text, self->seed);
-  known_text *slot = known_slot(self, hash, (uint32_t)text.size);
-  if (slot->size != 0) {
-    return slot->stack;
-  }
-  const int32_t stack = scan(self, text);
-  if (stack > 0) {
-    *slot = (known_text){hash, (uint32_t)text.size, stack};
-    self->known_count++;
-  }
-  return stack;
+  ending_hash hashes = sum_blocks(text, self->seed);
+  const known_text *slot =
+      known_slot(self, hash_ending(&hashes, text), (uint32_t)text.size);
+  return slot->size != 0 ? slot->id : scan(self, text, hashes);
 }
 
 int32_t tokenize_unquoted(tokenizer *self, span text) {
@@ -237,8 +263,6 @@ void tokenizer_free(tokenizer *self) {
   pair_table_free(&self->file_numbers);
   free(self->file_ids.at);
   free(self->known);
-  free(self->last_text.at);
-  free(self->last_marks.at);
   free(self->scanned.at);
   *self = (tokenizer){.store = self->store};
 }

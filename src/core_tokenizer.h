@@ -10,14 +10,8 @@ enum { STACK_DAMAGED = -1, STACK_NAME_OPEN = -2 };
 typedef struct {
   uint64_t hash;
   uint32_t size; // 0 marks a free slot
-  int32_t stack;
+  int32_t id;    // its stack; while it is being scanned, its first frame
 } known_text;
-
-// Where a frame starts, in bytes from the end of its text.
-typedef struct {
-  uint32_t from_end;
-  int32_t id; // a frame while scanning, then the stack that it tops
-} frame_mark;
 
 typedef struct {
   store *store;
@@ -28,9 +22,7 @@ typedef struct {
   known_text *known;
   size_t known_count;
   size_t known_slots;
-  byte_vector last_text;
-  VECTOR(frame_mark) last_marks; // outermost first
-  VECTOR(frame_mark) scanned;    // innermost first
+  VECTOR(known_text) scanned; // innermost first
 } tokenizer;
 
 // `text` is a sample without its memory prefix and line end.

@@ -19,14 +19,14 @@ static status invert(const profile *source, folded_tree *tree) {
     }
     int32_t path = 0;
     if (top == tree->workers && top != 0) {
-      path = pair_intern(&flipped.nodes, 0, node_function(tree, top));
+      path = child_intern(&flipped.nodes, 0, node_function(tree, top));
       flipped.workers = path;
       ok = path != 0;
     }
     for (int32_t node = leaf; ok && node >= 0; node = node_parent(tree, node)) {
       const int32_t function = node_function(tree, node);
       if (function != 0 && (node == 0 || node != tree->workers)) {
-        path = pair_intern(&flipped.nodes, path, function);
+        path = child_intern(&flipped.nodes, path, function);
         ok = path != 0;
       }
     }

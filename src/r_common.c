@@ -71,13 +71,18 @@ int32_t *add_integers(SEXP list, R_xlen_t position, size_t size) {
   return INTEGER(vector);
 }
 
-double *add_zeros(SEXP list, R_xlen_t position, size_t size) {
+double *add_doubles(SEXP list, R_xlen_t position, size_t size) {
   SEXP vector = Rf_allocVector(REALSXP, (R_xlen_t)size);
   SET_VECTOR_ELT(list, position, vector);
-  if (size > 0) {
-    memset(REAL(vector), 0, size * sizeof(double));
-  }
   return REAL(vector);
+}
+
+double *add_zeros(SEXP list, R_xlen_t position, size_t size) {
+  double *zeros = add_doubles(list, position, size);
+  if (size > 0) {
+    memset(zeros, 0, size * sizeof(double));
+  }
+  return zeros;
 }
 
 static void check_vector(SEXP vector, int type, R_xlen_t size) {
@@ -106,8 +111,11 @@ int32_t *scratch_ids(size_t count) {
   return (int32_t *)R_alloc(count, sizeof(int32_t));
 }
 
-int32_t checked_pair(pair_table *table, int32_t first, int32_t second) {
-  const int32_t id = pair_intern(table, first, second);
+int32_t checked_id(int32_t id) {
   check_status(id == 0 ? STATUS_NO_MEMORY : STATUS_OK);
   return id;
+}
+
+int32_t checked_pair(pair_table *table, int32_t first, int32_t second) {
+  return checked_id(pair_intern(table, first, second));
 }

@@ -27,6 +27,7 @@ static inline SEXP new_list(const char **names) {
 
 // Each puts a new vector in `list`, which protects it, and returns its data.
 int32_t *add_integers(SEXP list, R_xlen_t position, size_t size);
+double *add_doubles(SEXP list, R_xlen_t position, size_t size);
 double *add_zeros(SEXP list, R_xlen_t position, size_t size);
 
 // The data of a vector, after checking its type and length.
@@ -37,7 +38,8 @@ int32_t checked_length(SEXP vector);
 // Uninitialised memory that R frees when the entry point returns.
 int32_t *scratch_ids(size_t count);
 
-// As pair_intern(), but raises an error when memory runs out.
+// These raise an error for the id 0, which says that memory ran out.
+int32_t checked_id(int32_t id);
 int32_t checked_pair(pair_table *table, int32_t first, int32_t second);
 
 static inline int32_t id_or_na(int32_t id) {

@@ -94,9 +94,9 @@ static SEXP ffi_reader_end(SEXP handle) {
   log_begin(parser);
   SEXP report = PROTECT(new_list((const char *[]){"samples", "damaged", "first",
                                                   "unfinished", "quoted", ""}));
-  *add_zeros(report, 0, 1) = (double)parser->stacks.size;
-  *add_zeros(report, 1, 1) = (double)done.damaged;
-  *add_zeros(report, 2, 1) = (double)done.first_damaged;
+  *add_doubles(report, 0, 1) = (double)parser->stacks.size;
+  *add_doubles(report, 1, 1) = (double)done.damaged;
+  *add_doubles(report, 2, 1) = (double)done.first_damaged;
   SET_VECTOR_ELT(report, 3, Rf_ScalarLogical(done.is_unfinished));
   SET_VECTOR_ELT(report, 4, Rf_ScalarLogical(done.has_quotes));
   UNPROTECT(1);
@@ -115,7 +115,7 @@ static SEXP sections_to_r(const log_parser *parser) {
   SEXP result = PROTECT(new_list(
       (const char *[]){"samples", "interval", "memory", "gc", "lines", ""}));
   int32_t *samples = add_integers(result, 0, count);
-  double *interval = add_zeros(result, 1, count);
+  double *interval = add_doubles(result, 1, count);
   for (R_xlen_t flag = 2; flag <= 4; flag++) {
     SET_VECTOR_ELT(result, flag, Rf_allocVector(LGLSXP, (R_xlen_t)count));
   }
@@ -136,8 +136,8 @@ static SEXP timing_to_r(const log_parser *parser) {
   SEXP result =
       PROTECT(new_list((const char *[]){"stack", "time", "duration", ""}));
   int32_t *stack = add_integers(result, 0, count);
-  double *time = add_zeros(result, 1, count);
-  double *duration = add_zeros(result, 2, count);
+  double *time = add_doubles(result, 1, count);
+  double *duration = add_doubles(result, 2, count);
   for (size_t index = 0; index < parser->sections.size; index++) {
     const log_section section = parser->sections.at[index];
     const size_t first = section.first_sample;
@@ -158,7 +158,7 @@ static SEXP memory_to_r(const log_parser *parser) {
       "small", "large", "nodes", "dups", "alloc", "release", "cons", ""}));
   double *column[7];
   for (size_t i = 0; i < COUNT_OF(column); i++) {
-    column[i] = add_zeros(result, (R_xlen_t)i, parser->stacks.size);
+    column[i] = add_doubles(result, (R_xlen_t)i, parser->stacks.size);
   }
   for (size_t index = 0; index < parser->sections.size; index++) {
     const log_section section = parser->sections.at[index];
@@ -171,11 +171,14 @@ static SEXP memory_to_r(const log_parser *parser) {
         now = levels[i];
         change = heap_change_between(levels[i > 0 ? i - 1 : 0], now);
       }
-      const double row[] = {now.small,    now.large,      now.nodes,  now.dups,
-                            change.alloc, change.release, change.cons};
-      for (size_t j = 0; j < COUNT_OF(row); j++) {
-        column[j][section.first_sample + i] = row[j];
-      }
+      const size_t sample = section.first_sample + i;
+      column[0][sample] = now.small;
+      column[1][sample] = now.large;
+      column[2][sample] = now.nodes;
+      column[3][sample] = now.dups;
+      column[4][sample] = change.alloc;
+      column[5][sample] = change.release;
+      column[6][sample] = change.cons;
     }
   }
   UNPROTECT(1);

@@ -67,7 +67,8 @@ static SEXP run_rebuild_stacks(void *data) {
     if (renamed[i + 1] != 0) {
       const int32_t above = parent[i] > 0 ? renamed[parent[i]] : 0;
       renamed[i + 1] =
-          frame[i] > 0 ? checked_pair(&job->table, above, frame[i]) : above;
+          frame[i] > 0 ? checked_id(child_intern(&job->table, above, frame[i]))
+                       : above;
     }
   }
   SEXP result = PROTECT(new_list((const char *[]){"stacks", "used", ""}));

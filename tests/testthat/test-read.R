@@ -170,6 +170,7 @@ test_that("a log as editors and Windows save it reads the same", {
   for (path in c(
     local_bytes(text(lines, "\r\n")),
     local_bytes(text(lines, "\r\r\n")),
+    local_bytes(text(lines, "  \n")),
     local_bytes(bom, text(lines, "\n")),
     local_bytes("\n \n", text(lines, "\n\n"), "\t"),
     local_bytes(text(trimws(lines), "\n")),
