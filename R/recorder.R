@@ -161,7 +161,7 @@ last_stretch <- function(recorder) {
 }
 
 # A row for each stretch: `group`, `first.run`, `runs`, and the seconds of
-# `wall`, `cpu`, `thread.cpu` and `child.cpu`.
+# `wall`, `cpu`, `thread.cpu` and `child.cpu`, and its `start` by now().
 stretch_table <- function(recorder) {
   columns <- names(recorder$stretches[[1L]])
   figures <- matrix(unlist(recorder$stretches), length(columns))

@@ -2,15 +2,15 @@
 # runs it is one timed stretch, whose samples go to the profile `group`.
 
 new_task <- function(code, env, settings) {
-  compiled <- if (settings$torture) code else compile_loops(code, env)
-  list(
-    code = code,
-    label = code_label(code),
-    env = env,
-    # At top level R compiles each loop as it comes to it.
-    first = if (identical(env, globalenv())) code else compiled,
-    repeated = compiled
+  task <- list2env(list(code = code, label = code_label(code), env = env))
+  # Compiling is slow, and code that runs once at top level does not need it:
+  # there R compiles each loop as it comes to it.
+  delayedAssign(
+    "repeated", if (settings$torture) code else compile_loops(code, env),
+    assign.env = task
   )
+  task$first <- if (identical(env, globalenv())) code else task$repeated
+  task
 }
 
 # R would interpret a loop outside the global environment, many times slower

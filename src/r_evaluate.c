@@ -105,10 +105,13 @@ static SEXP ffi_take_stretch(void) {
   end_stretch();
   SEXP result = PROTECT(
       Rf_mkNamed(REALSXP, (const char *[]){"runs", "wall", "cpu", "thread.cpu",
-                                           "child.cpu", ""}));
-  const double figures[] = {stretch.runs, stretch.length.wall,
-                            stretch.length.cpu, stretch.length.thread_cpu,
-                            stretch.length.child_cpu};
+                                           "child.cpu", "start", ""}));
+  const double figures[] = {stretch.runs,
+                            stretch.length.wall,
+                            stretch.length.cpu,
+                            stretch.length.thread_cpu,
+                            stretch.length.child_cpu,
+                            stretch.start.wall};
   for (size_t i = 0; i < COUNT_OF(figures); i++) {
     REAL(result)[i] = figures[i];
   }
