@@ -25,6 +25,11 @@ c.prof_tree <- function(...) {
   profiles <- Map(shift_samples, profiles, offsets(ends), offsets(runs))
   x <- bind_profiles(profiles)
   x$info <- pool_info(lapply(profiles, `[[`, "info"), x$samples)
+  x$info$cpu <- if (is.null(x$samples$cpu)) {
+    sum(vapply(profiles, whole_cpu, 0))
+  } else {
+    NA_real_
+  }
   labels <- unique(vapply(profiles, `[[`, "", "label"))
   if (length(labels) > 1L) {
     x$label <- paste(length(profiles), "profiles")
@@ -75,6 +80,14 @@ bind_profiles <- function(profiles) {
   x$samples$stack <- renumber("samples", "stack", "stacks")
   x$samples$process <- renumber("samples", "process", "processes")
   compact_profile(merge_processes(x))
+}
+
+# The profiled process's CPU seconds over all runs, or NA.
+whole_cpu <- function(x) {
+  if (is.null(x$samples$cpu)) {
+    return(x$info$cpu)
+  }
+  sum(x$samples$cpu[!is_worker_sample(x)], na.rm = TRUE)
 }
 
 merge_processes <- function(x) {

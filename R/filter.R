@@ -50,7 +50,7 @@ is_window <- function(time) {
 keep_samples <- function(x, is_kept) {
   x$samples <- take_rows(x$samples, which(is_kept))
   # These were measured for the whole and cannot be shared out.
-  x$info[c("thread.cpu", "child.cpu")] <- NA_real_
+  x$info[c("first.run", "cpu", "thread.cpu", "child.cpu")] <- NA_real_
   compact_profile(x)
 }
 

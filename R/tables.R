@@ -48,6 +48,7 @@
 #' | `<compile>` | R's just-in-time compiler |
 #' | `<deep stack>` | Frames that R left out of a stack too long to write |
 #' | `<waiting>` | A wait whose call is not known |
+#' | `<not sampled>` | Time that was measured, but of which there is no sample |
 #' | `<idle>` | R at its prompt, between [prof_start()] and [prof_stop()] |
 #' | `<workers>` | Other processes, in worker-seconds |
 #'
@@ -157,14 +158,14 @@ prof_info <- function(x) {
   }
   count <- sum(samples$duration > 0)
   wall <- per_run(samples$duration)
-  cpu <- per_run(samples$cpu)
+  cpu <- whole_cpu(x) / info$runs
   clock <- if (x$view$real.time) samples$duration else samples$cpu
   heap <- samples$small + samples$large + samples$nodes
   new_table(list(
     runs = info$runs,
     wall = wall,
     cpu = cpu,
-    wait = per_run(if (!is.na(cpu)) samples$duration - samples$cpu),
+    wait = max(0, wall - cpu),
     gc = per_run(if (info$has.gc) clock[is_gc_stack(x)[samples$stack + 1L]]),
     first.run = info$first.run,
     samples = count,

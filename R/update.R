@@ -41,8 +41,8 @@ update.prof_tree <- function(object, real.time = NULL,
   }
   if (!object$view$real.time && is.null(object$samples$cpu)) {
     stop_proftree("not_recorded", paste(
-      "This profile does not tell CPU time from real time.",
-      "An Rprof log has one clock; prof_tree() records both."
+      "This profile has one clock, as a log and R's own timer do.",
+      "For CPU time, record with prof_tree(real.time = FALSE)."
     ))
   }
   object

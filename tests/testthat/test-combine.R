@@ -56,3 +56,13 @@ test_that("workers and roots survive", {
 test_that("only profiles can be combined", {
   expect_error(c(profile_of(f = 1), 1), class = "proftree_error_argument")
 })
+
+test_that("CPU time that is known only for the whole is pooled, not shared", {
+  timed <- profile_of(f = 4)
+  timed$info$cpu <- 1
+  sampled <- profile_of(f = 4)
+  sampled$samples$cpu <- rep(0.5, 4L)
+  expect_identical(prof_info(timed)$wait, 3)
+  expect_identical(prof_info(c(timed, sampled))$cpu, 1.5)
+  expect_identical(prof_info(prof_filter(timed, "f"))$cpu, NA_real_)
+})
