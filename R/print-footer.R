@@ -11,10 +11,10 @@ footer_lines <- function(x, tree, roots, layouts, options, console) {
   } else {
     "threshold = 0"
   }
-  shown <- unlist(lapply(layouts, `[[`, "node"))
+  names <- lapply(layouts, function(layout) tree$name[layout$node])
   notes <- c(
     list(cut_advice(is_cut, has_chain, setting, x$view$inverted, console)),
-    tree_notes(tree$name[shown], roots)
+    tree_notes(unlist(names[roots == 1L]), unlist(names[roots > 1L]))
   )
   hottest <- if (is_cut && !x$view$inverted) {
     self_time_line(x, tree, roots[[length(roots)]], console)
@@ -25,14 +25,15 @@ footer_lines <- function(x, tree, roots, layouts, options, console) {
 # The most lines that the footer can take.
 footer_height <- function(x, roots, console) {
   advice <- cut_advice(TRUE, TRUE, "n = Inf", FALSE, console)
-  notes <- c(list(advice), tree_notes(x$functions$name, roots))
+  names <- x$functions$name
+  notes <- c(list(advice), tree_notes(names, if (any(roots > 1L)) names))
   length(note_lines(notes, console)) + 1L
 }
 
-tree_notes <- function(names, roots) {
+tree_notes <- function(main, workers) {
   c(
-    special_notes(names),
-    if (any(roots > 1L)) "prof_workers(x) has a row for each worker."
+    special_notes(main, workers),
+    if (!is.null(workers)) "prof_workers(x) has a row for each worker."
   )
 }
 

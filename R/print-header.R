@@ -127,9 +127,19 @@ special_meanings <- c(
   "<not sampled>" = "is time in which the code's own Rprof() stopped sampling."
 )
 
-# Explains the special names that are among `names`.
-special_notes <- function(names) {
-  found <- match(names, names(special_meanings))
-  meanings <- special_meanings[tabulate(found, length(special_meanings)) > 0L]
-  paste(names(meanings), meanings)
+worker_meanings <- c(
+  "<idle>" = "under <workers> is a worker waiting for its next task.",
+  "<transfer>" = "is a worker reading its task or sending its result.",
+  "<engine>" = "marks where a worker's own calls start.",
+  "<future>" = "marks where a future's own calls start.",
+  special_meanings[names(special_meanings) != "<idle>"]
+)
+
+# Explains the special names among those of the `main` process and `workers`.
+special_notes <- function(main, workers) {
+  explain <- function(names, meanings) {
+    found <- tabulate(match(names, names(meanings)), length(meanings)) > 0L
+    paste(names(meanings), meanings)[found]
+  }
+  unique(c(explain(main, special_meanings), explain(workers, worker_meanings)))
 }

@@ -184,7 +184,7 @@ listing_footer <- function(lines, listed, unplaced, wholes, console) {
       )
     },
     if (anyNA(listed$line)) "context = Inf shows whole files.",
-    if (unplaced > notable_share * whole) {
+    if (isTRUE(unplaced > notable_share * whole)) {
       paste(format_share(unplaced, whole), "of the time has no line.")
     }
   )

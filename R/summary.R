@@ -106,7 +106,7 @@ format.summary.prof_tree <- function(x, unit = "auto", width = NULL, ...) {
   console <- new_console(width)
   has_lines <- NROW(x$lines) + NROW(x$workers$lines) > 0L
   notes <- c(
-    special_notes(c(x$functions$name, x$workers$functions$name)),
+    special_notes(x$functions$name, x$workers$functions$name),
     if (!has_lines && x$info$samples > 0L) {
       "There are no source lines: prof_lines(x) says how to get them."
     }

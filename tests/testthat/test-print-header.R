@@ -69,3 +69,13 @@ test_that("special names are explained when they are on the screen", {
   expect_false(grepl("<waiting> is", text))
   expect_match(printed_text(x), "<waiting> is")
 })
+
+test_that("a worker's special names have their own meanings", {
+  x <- with_worker_process(profile_of(
+    f = 60, "<workers> > <idle>" = 30, "<workers> > <transfer>" = 30
+  ))
+  for (text in c(printed_text(x), printed_text(summary(x)))) {
+    expect_match(text, "waiting for its next task. <transfer> is a worker")
+    expect_false(grepl("prompt", text))
+  }
+})
