@@ -144,8 +144,9 @@ export class App {
   }
 
   /**
-   * Which nodes stand out: those of a line, a function or the search.
-   * @returns {(node: number) => boolean}
+   * Which nodes stand out: those of a line, or by name those of a function or
+   * of the search.
+   * @returns {{has(node: number): boolean, isByName: boolean} | null}
    */
   emphasis() {
     const { node, fun, query } = this.state;
@@ -154,12 +155,14 @@ export class App {
     const funs = this.scene.calls.fun;
     if (place && scene) {
       const flags = this.pathsOfPlace(scene, place);
-      return (at) => flags[at] > 0;
+      return { has: (at) => flags[at] > 0, isByName: false };
     }
-    if (node < 0 && fun >= 0) return (at) => funs[at] === fun;
-    if (!query) return () => true;
+    if (node < 0 && fun >= 0) {
+      return { has: (at) => funs[at] === fun, isByName: true };
+    }
+    if (!query) return null;
     const matches = this.matches(query);
-    return (at) => funs[at] > 0 && matches[funs[at]];
+    return { has: (at) => funs[at] > 0 && matches[funs[at]], isByName: true };
   }
 
   /** @param {number} node */

@@ -22,7 +22,8 @@ function listFacts(facts) {
  */
 function nodeFacts({ scene }, node) {
   const fun = scene.calls.fun[node];
-  return [...scene.pathFacts(node), ...(fun ? scene.functionFacts(fun) : [])];
+  const [main, ...rest] = scene.pathFacts(node);
+  return [main, ...(fun ? scene.functionFacts(fun) : []), ...rest];
 }
 
 /**

@@ -11,6 +11,8 @@ import { boxColour } from "./palette.js";
 
 const STRIP_HEIGHT = 44;
 const HANDLE_REACH = 6;
+// Allocations are instants, so they are gathered into bars.
+const BAR_WIDTH = 8;
 
 /**
  * Heights for each column of pixels: of all, and of its waiting and GC parts.
@@ -31,7 +33,11 @@ function binSamples(profile, { tree, nodeOf, fun }, isAlloc, width) {
     for (let i = lane.first; i < lane.end; i++) {
       const right = (end[i] - extent.from) * scale;
       const left = right - duration[i] * scale;
-      if (alloc) all[Math.min(width - 1, Math.floor(right))] += alloc[i];
+      if (alloc) {
+        const bar =
+          Math.floor(Math.min(width - 1, right) / BAR_WIDTH) * BAR_WIDTH;
+        all[bar] += alloc[i];
+      }
       if (alloc || duration[i] <= 0) continue;
       const node = nodeOf[sampleStack[i]];
       for (let x = Math.floor(left); x < right; x++) {
@@ -121,12 +127,14 @@ export class Overview {
     const painter = new Painter(this.app, frame);
     const isAlloc = measure === "alloc";
     const bins = this.bins(this.profile, this.topDown(), isAlloc, width);
+    const bar = isAlloc ? BAR_WIDTH - 1 : 1;
     const scale = (STRIP_HEIGHT - ROW + 2) / bins.highest;
     /** @type {(style: string | CanvasPattern, heights: Float64Array) => void} */
     const fill = (style, heights) => {
       frame.context.fillStyle = style;
       heights.forEach((height, x) => {
-        if (height) frame.context.fillRect(x, STRIP_HEIGHT, 1, -height * scale);
+        if (height)
+          frame.context.fillRect(x, STRIP_HEIGHT, bar, -height * scale);
       });
     };
     const idle = bins.gc.map((height, x) => height + bins.waiting[x]);

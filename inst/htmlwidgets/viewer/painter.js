@@ -58,7 +58,12 @@ export class Painter {
     this.context = frame.context;
     this.ink = inkColours(app.state.isDark);
     this.textures = texturesFor(app.state.isDark);
-    this.standsOut = app.emphasis();
+    this.emphasis = app.emphasis();
+  }
+
+  /** @param {number} node */
+  standsOut(node) {
+    return this.emphasis?.has(node) ?? true;
   }
 
   /**
@@ -80,8 +85,15 @@ export class Painter {
   shape(node, waitShare, fill) {
     const { app, context } = this;
     const kind = app.scene.kind(node);
-    context.globalAlpha = this.standsOut(node) ? 1 : 0.25;
-    context.fillStyle = boxColour(kind, app.state.isDark, app.nodeName(node));
+    const isLit = this.standsOut(node);
+    // A comparison's colours are its verdicts, so they stay.
+    const isMatch = isLit && this.emphasis?.isByName && app.model.profile;
+    context.globalAlpha = isLit ? 1 : 0.3;
+    context.fillStyle = boxColour(
+      isMatch ? "match" : kind,
+      app.state.isDark,
+      app.nodeName(node),
+    );
     fill(0);
     if (kind === "gc") {
       context.fillStyle = this.textures.dots;
@@ -137,7 +149,7 @@ export class Painter {
     const name = mark + app.nodeName(node) + (recursion[node] ? " \u21bb" : "");
     context.font = library ? `italic ${FONT}` : FONT;
     context.fillStyle = this.ink.text;
-    context.globalAlpha = this.standsOut(node) ? 1 : 0.4;
+    context.globalAlpha = this.standsOut(node) ? 1 : 0.55;
     for (const text of library ? [`${name} [${library}]`, name] : [name]) {
       if (this.textWidth(`${text}  ${number}`) <= room) {
         return { name: text, number };

@@ -246,9 +246,14 @@ export class ProfileScene {
       { ...numberColumn("Total", total, this.format), bar: share(total) },
       ...(whole ? [shareColumn(share(total))] : []),
       { ...numberColumn("Self", self, this.format), bar: share(self) },
-      ...this.extraMeasures().map((which) =>
-        numberColumn(MEASURE_NAMES[which], sums(which).total, formatFor(which)),
-      ),
+      ...this.extraMeasures().map((which) => ({
+        ...numberColumn(
+          MEASURE_NAMES[which],
+          sums(which).total,
+          formatFor(which),
+        ),
+        isOptional: true,
+      })),
     ];
   }
 

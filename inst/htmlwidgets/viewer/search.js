@@ -25,11 +25,14 @@ export class Search {
     this.found = rememberLast(
       (/** @type {Scene} */ scene, /** @type {string} */ query) => {
         const matches = app.matches(query);
-        const { fun } = scene.calls;
+        const { tree, fun } = scene.calls;
         const weight = scene.weight();
-        return positives(weight)
-          .filter((node) => fun[node] > 0 && matches[fun[node]])
-          .sort((a, b) => weight[b] - weight[a]);
+        const key = fun.map((id) => Number(id > 0 && matches[id]));
+        const nodes = positives(weight).filter((node) => key[node]);
+        return {
+          nodes: nodes.sort((a, b) => weight[b] - weight[a]),
+          total: tree.totalByKey(weight, key, 2)[1],
+        };
       },
     );
     this.input.addEventListener("input", () => this.setQuery(this.input.value));
@@ -49,7 +52,7 @@ export class Search {
   visit(step) {
     const { app } = this;
     const { query, node } = app.state;
-    const found = query ? this.found(app.scene, query) : [];
+    const found = query ? this.found(app.scene, query).nodes : [];
     const at = found.indexOf(node);
     const next = found.at(
       at < 0 ? Math.min(0, step) : (at + step) % found.length,
@@ -64,12 +67,19 @@ export class Search {
     }
   }
 
+  describe() {
+    const { scene, state, model } = this.app;
+    const { nodes, total } = this.found(scene, state.query);
+    const at = nodes.indexOf(state.node);
+    const count = formatCount(nodes.length, "path");
+    if (at >= 0) return `${at + 1} of ${count}`;
+    // Versions, or a process and its workers, have no common total.
+    const hasTotal =
+      total && model.profile && scene.calls.tree.roots.length < 2;
+    return hasTotal ? `${scene.format(total)} in ${count}` : count;
+  }
+
   render() {
-    const { query, node } = this.app.state;
-    const found = query ? this.found(this.app.scene, query) : [];
-    const at = found.indexOf(node);
-    const count = formatCount(found.length, "path");
-    this.result.textContent =
-      query && (at < 0 ? count : `${at + 1} of ${count}`);
+    this.result.textContent = this.app.state.query && this.describe();
   }
 }

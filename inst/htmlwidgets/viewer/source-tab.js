@@ -171,6 +171,7 @@ export class SourceTab {
       ...scene.pooledColumns(scene.byLine),
       {
         ...numberColumn("Selected", selected, scene.format),
+        isOptional: true,
         hint: "The line's total within the selected path or function",
       },
       {

@@ -13,7 +13,7 @@ import { formatShare } from "./format.js";
 export function numberColumn(title, values, format) {
   return {
     title,
-    width: 84,
+    width: 80,
     value: (row) => values[row] ?? 0,
     cell: (row) => (values[row] ? format(values[row]) : ""),
   };
@@ -27,6 +27,7 @@ export function shareColumn(share) {
   return {
     title: "%",
     width: 54,
+    isOptional: true,
     cell: (row) => share(row) > 0 && span("muted", formatShare(share(row))),
   };
 }

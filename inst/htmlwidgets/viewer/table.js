@@ -4,6 +4,7 @@ import { button, div, element, onKeys, setContent } from "./dom.js";
 /** @import { Column } from "./types.js" */
 
 const ROW_HEIGHT = 22;
+const NAME_ROOM = 260;
 // Browsers cannot make an element much taller; past this the scroll bar is
 // coarser instead.
 const TALLEST = 1e7;
@@ -22,6 +23,7 @@ const TALLEST = 1e7;
  * @property {number[]} rows
  * @property {Column[]} columns
  * @property {number} [chosen]
+ * @property {Int32Array} [depth] By row, in a tree.
  * @property {string} [empty] What to say when there are no rows.
  * @property {{title: string, isAscending: boolean}} [order]
  */
@@ -101,7 +103,16 @@ export class Table {
 
   /** @param {TableContent} content */
   show(content) {
-    const { rows, columns } = (this.content = content);
+    const { rows } = content;
+    const wanted = content.columns.reduce(
+      (sum, { width }) => sum + (width ?? NAME_ROOM),
+      0,
+    );
+    const isNarrow = this.element.clientWidth < wanted;
+    const columns = content.columns.filter(
+      (column) => !isNarrow || !column.isOptional,
+    );
+    this.content = { ...content, columns };
     const widths = columns.map(({ width }) =>
       width ? `${width}px` : "minmax(180px, 1fr)",
     );
@@ -184,6 +195,8 @@ export class Table {
       return result;
     });
     const result = element("div", { class: "row", role: "row" }, ...cells);
+    const { depth } = this.content;
+    if (depth) result.ariaLevel = String(depth[row] + 1);
     result.ariaRowIndex = String(position + 2);
     result.ariaSelected = String(row === this.content.chosen);
     return result;

@@ -204,10 +204,12 @@ export class Timeline {
     const reach = Math.ceil((frame.top + frame.height - y) / ROW);
     const lowest = first + Math.min(rows, reach) - 1;
     const columns = probeColumns(track, depth, range, frame.width);
+    context.globalAlpha = painter.emphasis ? 0.4 : 1;
     columns.forEach(({ level }, x) => {
       const count = Math.min(level, lowest) + 1 - first;
       if (count > 0) painter.remainder(x, y, 1, count * ROW - 1);
     });
+    context.globalAlpha = 1;
     findStretches(
       track,
       depth,

@@ -27,6 +27,7 @@ export class TreeTab {
       }),
     });
     this.element = this.table.element;
+    this.element.role = "treegrid";
     /** @type {Set<number>} */
     this.open = new Set();
   }
@@ -113,6 +114,7 @@ export class TreeTab {
         { title: "Call path", cell: (node) => this.nameCell(node) },
       ],
       chosen: state.node,
+      depth: scene.calls.tree.depth,
     });
     if (isNew) this.table.reveal((this.revealed = state.node));
   }

@@ -66,6 +66,7 @@
  * @property {(row: number) => number} [bar] From 0 to 1.
  * @property {number} [width] In pixels; without it, what the others leave.
  * @property {string} [hint]
+ * @property {boolean} [isOptional] Left out where the table is narrow.
  */
 
 /**
