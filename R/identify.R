@@ -46,7 +46,7 @@ frame_clues <- function(x, outline, lines, key) {
     named = named_at(lines$present, funs, key, own, x$frames$fun),
     first = first,
     again = (lines$again %else% self_passing(x, lines, funs))[key],
-    alias = replace(first, !is_unfamiliar[x$frames$fun] %in% TRUE, NA)
+    alias = replace(first, !is_true(is_unfamiliar[x$frames$fun]), NA)
   )
   add_shared(add_aliases(clues, label[x$frames$fun]), lines, key)
 }
@@ -63,17 +63,12 @@ named_at <- function(present, funs, key, own, label) {
 # The function of each line that passes it on, as in `lapply(x, walk)`.
 self_passing <- function(x, lines, funs) {
   name <- funs$name[lines$first]
-  rows <- which(!is.na(name))
-  text <- at_lines(x$files$text, lines$file[rows], lines$line[rows])
-  # Few lines have the name at all, so the slower test is for those.
-  rows <- rows[as.logical(mapply(grepl, name[rows], text, fixed = TRUE))]
-  text <- at_lines(x$files$text, lines$file[rows], lines$line[rows])
-  words <- regmatches(
-    text, gregexpr("[(,=] *\\K[[:alnum:]._]+(?= *[,)])", text, perl = TRUE)
+  text <- at_lines(x$files$text, lines$file, lines$line)
+  is_passed <- !is.na(name) & grepl(
+    "^(.+)\n.*[(,=] *\\1 *[,)]", paste(name, text, sep = "\n"),
+    perl = TRUE, useBytes = TRUE
   )
-  rows <- rep(rows, lengths(words))
-  rows <- rows[unlist(words) == name[rows]]
-  replace(lines$first, !seq_along(name) %in% rows, NA)
+  replace(lines$first, !is_passed, NA)
 }
 
 # A function with no name takes the one that it is called by, such as `add_one`
@@ -101,65 +96,46 @@ add_shared <- function(clues, lines, key) {
   clues
 }
 
-# A table of the stacks whose last frame may be a function with source. Those in
-# one `context` were called in the same way from the same line.
-describe_calls <- function(x, key, clues) {
+# The kinds of `calls`, as src/core_calls.h describes them, and the one that is
+# each stack's. Those in one `context` were made in the same way from one line.
+group_calls <- function(x, key) {
   names <- x$functions$name
-  sites <- .Call(C_stack_sites, x, key)
-  label <- x$frames$fun[x$stacks$frame]
-  is_wanted <- names %in% c(clues$functions$name, clues$functions$generic)
-  is_wanted[x$frames$fun[!is.na(key)]] <- TRUE
-  stack <- which((is_wanted & is.na(x$functions$library))[label])
-  parent <- x$stacks$parent[stack]
-  parent[parent == 0L] <- NA
-  is_work <- !names %in% overhead_labels & is.na(x$functions$library)
-  has_child <- function(is_counted) {
-    occurs(x$stacks$parent[which(is_counted[label])], length(label))[stack]
-  }
-  calls <- list(
-    stack = stack, parent = parent, label = label[stack],
-    frame = x$stacks$frame[stack], repeated = sites$repeated[stack],
-    caller = label[parent], caller_key = key[x$stacks$frame[parent]],
-    is_wrapper = has_child(names == ".local"), works = has_child(is_work)
-  )
+  role <- match(names, c(".local", "standardGeneric"), 0L) + 1L
+  role[names %in% overhead_labels | !is.na(x$functions$library)] <- 0L
+  groups <- .Call(C_group_calls, x, key, role)
+  calls <- groups$calls
+  calls$label <- x$frames$fun[calls$frame]
+  calls$caller <- x$frames$fun[calls$above]
   calls$key <- key[calls$frame]
-  calls$context <- row_ids(sites$site[stack], calls$caller, calls$label)
-  above <- c(0L, x$stacks$parent)[parent + 1L]
-  calls$is_method <- (names[calls$caller] == "standardGeneric" &
-                        c(NA, label)[above + 1L] == calls$label) %in% TRUE
-  calls$works <- calls$works | is_long_leaf(x, calls, sites$self)
-  calls
-}
-
-# Whether a frame with no line has more `self` time than a function needs to
-# start and end, which is less than its caller needs to call it.
-is_long_leaf <- function(x, calls, self) {
-  rows <- which(is.na(calls$key))
-  caller <- self[calls$parent[rows]]
-  caller[is.na(caller)] <- 0
-  context <- calls$context[rows]
-  excess <- rowsum(self[calls$stack[rows]] - caller, context, reorder = FALSE)
-  interval <- sum(self) / max(1, sum(x$samples$duration > 0))
-  is.na(calls$key) & calls$context %in% unique(context)[excess > 2 * interval]
+  calls$caller_key <- key[calls$above]
+  calls$context <- row_ids(calls$site, calls$caller, calls$label)
+  # A frame has no line while its function starts and ends, but that takes less
+  # time than its caller takes to call it.
+  bare <- which(is.na(calls$key) & !calls$works)
+  context <- calls$context[bare]
+  excess <- rowsum(calls$excess[bare], context, reorder = FALSE)
+  duration <- x$samples$duration
+  is_long <- excess > 2 * sum(duration) / max(1, sum(duration > 0))
+  calls$works[bare] <- context %in% unique(context)[is_long]
+  list(calls = calls, of_stack = groups$of_stack)
 }
 
 # For each call, its row in `clues$functions`, or NA.
 identify_calls <- function(x, calls, clues) {
   clue <- function(name) clues[[name]][calls$frame]
   # Only code that was given a function can call it by a placeholder.
-  is_direct <- calls$repeated & (calls$caller_key == calls$key) %in% TRUE &
-    x$functions$name[calls$label] != "<Anonymous>"
-  is_open <- (clues$is_open[calls$label] | calls$is_method) & !is_direct
+  is_direct <- is_true(calls$caller_key == calls$key) &
+    (x$functions$name != "<Anonymous>")[calls$label]
+  is_open <- is_true(clues$is_open[calls$label] | calls$is_method) & !is_direct
   if_open <- function(name) replace(clue(name), !is_open, NA)
-  fun <- ifelse(
-    calls$repeated, if_open("again"),
-    clue("named") %else% if_open("first") %else% clue("alias")
-  )
+  fun <- clue("named") %else% if_open("first") %else% clue("alias")
+  fun[calls$repeated] <- if_open("again")[calls$repeated]
+  as_label <- match(clues$functions$name, x$functions$name)
   is_sourceless <- is.na(calls$key) & calls$works
   follow <- function(group, is_allowed, count = max(0L, group, na.rm = TRUE)) {
     sole <- sole_value(group, fun, count)[group]
-    is_named <- clues$functions$name[sole] == x$functions$name[calls$label]
-    replace(sole, calls$is_wrapper | !is_allowed(is_named %in% TRUE), NA)
+    is_named <- is_true(as_label[sole] == calls$label)
+    replace(sole, calls$is_wrapper | !is_allowed(is_named), NA)
   }
   fun <- fun %else%
     follow(calls$context, function(is_named) is_named | !is_sourceless) %else%
@@ -169,9 +145,8 @@ identify_calls <- function(x, calls, clues) {
   fun <- fun %else% follow(calls$label, function(is_named) {
     !is_foreign & !calls$is_method & (is_named | !clues$is_open[calls$label])
   })
-  by_name <- sole_value(
-    match(clues$functions$name, x$functions$name)[fun], fun,
-    length(x$functions$name)
-  )
-  fun %else% replace(by_name[calls$label], calls$works | calls$is_method, NA)
+  by_name <- sole_value(as_label[fun], fun, length(x$functions$name))
+  fun <- fun %else%
+    replace(by_name[calls$label], calls$works | calls$is_method, NA)
+  replace(fun, !is_true(is.na(x$functions$library)[calls$label]), NA)
 }

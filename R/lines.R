@@ -133,7 +133,7 @@ guess_owners <- function(x, key, wanted) {
     stack[open] <- stacks$parent[stack[open]]
     open <- open[stack[open] > 0L]
     frame <- stacks$frame[stack[open]]
-    is_found <- (frames$file[frame] == file[open]) %in% TRUE & !is_runner[frame]
+    is_found <- is_true(frames$file[frame] == file[open]) & !is_runner[frame]
     owner[open[is_found]] <- name[frame[is_found]]
     open <- open[!is_found]
   }

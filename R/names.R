@@ -9,7 +9,8 @@ name_functions <- function(x, outlines) {
   lines <- c(lines, explain_lines(outline, lines))
   clues <- frame_clues(x, outline, lines, key)
   funs <- clues$functions
-  calls <- describe_calls(x, key, clues)
+  groups <- group_calls(x, key)
+  calls <- groups$calls
   calls$fun <- identify_calls(x, calls, clues)
   # A definition's first line is top-level code, until the function runs there.
   has_run <- occurs(calls$key[!is.na(calls$fun)], length(lines$line))
@@ -19,7 +20,7 @@ name_functions <- function(x, outlines) {
   calls$fun[calls$is_folded] <- NA
   shown <- shown_names(x, funs, calls)
   x <- set_owners(x, lines, shown, funs$origin, calls$fun)
-  rename_stacks(x, calls, shown, clues$is_open)
+  rename_calls(x, calls, groups$of_stack, shown, clues$is_open)
 }
 
 # Whether each call is an S4 method that its generic's row stands for: the only
@@ -35,15 +36,17 @@ is_sole_method <- function(x, calls) {
   is_sourceless <- is.na(calls$key) & calls$works & !calls$is_wrapper
   method <- calls$fun %else% ifelse(is_sourceless, 0L, NA)
   is_sole <- !is.na(sole_value(generic, method, length(rows))[generic])
-  seq_along(is_local) %in% rows[is_sole | is.na(calls$fun)]
+  occurs(rows[is_sole | is.na(calls$fun)], length(is_local))
 }
 
 # A name for each function that no other in the profile has.
 shown_names <- function(x, funs, calls) {
   is_seen <- occurs(calls$fun, length(funs$line))
   name <- ifelse(is_seen, funs$name, funs$generic %else% funs$name)
-  others <- unique(calls$label[is.na(calls$fun) & !calls$is_folded])
-  names <- c(name[is_seen], x$functions$name[others])
+  labels <- x$functions$name
+  others <- calls$label[is.na(calls$fun) & !calls$is_folded]
+  is_other <- occurs(others, length(labels)) & is.na(x$functions$library)
+  names <- c(name[is_seen], labels[is_other])
   rows <- which(is.na(name) | is_seen & name %in% names[duplicated(names)])
   name[rows] <- sprintf(
     "%s (%s:%d)", replace(name[rows], is.na(name[rows]), "function"),
@@ -70,35 +73,39 @@ set_owners <- function(x, lines, shown, origin, seen) {
   x
 }
 
-# Leaves equal and unused rows for compact_profile().
-rename_stacks <- function(x, calls, shown, is_open) {
+rename_calls <- function(x, calls, of_stack, shown, is_open) {
   labels <- x$functions$name
   generics <- unique(calls$generic)
   names <- c(labels, shown, generics)
   id <- match(names, replace(names, which(!is.na(x$functions$library)), NA))
-  before <- x$frames$fun[x$stacks$frame]
-  after <- before
-  after[calls$stack] <- id[length(labels) + calls$fun] %else% calls$label
+  fun <- (id[length(labels) + calls$fun] %else% calls$label)[of_stack]
 
   # Folding joins a method to a generic of the same name.
-  methods <- take_rows(calls, which(calls$is_method))
-  generic <- x$stacks$parent[methods$parent]
+  stack <- which(calls$is_method[of_stack])
+  methods <- take_rows(calls, of_stack[stack])
+  generic <- x$stacks$parent[x$stacks$parent[stack]]
   rows <- which(
     !is.na(methods$generic) & is_open[methods$label] &
-      after[generic] == methods$label
+      fun[generic] == methods$label
   )
-  after[generic[rows]] <-
+  fun[generic[rows]] <-
     id[length(labels) + length(shown) + match(methods$generic[rows], generics)]
-  after[methods$stack[methods$is_folded]] <- after[generic[methods$is_folded]]
+  fun[stack[methods$is_folded]] <- fun[generic[methods$is_folded]]
+  set_stack_functions(x, fun, names)
+}
 
-  changed <- which(after != before)
+# `fun` is by stack, and points into `names`, which start with those in `x`.
+# Leaves equal and unused rows for compact_profile().
+set_stack_functions <- function(x, fun, names) {
+  changed <- which(fun != x$frames$fun[x$stacks$frame])
   if (length(changed) == 0L) {
     return(x)
   }
-  pair <- row_ids(x$stacks$frame[changed], after[changed])
-  new <- changed[!duplicated(pair)]
-  added <- take_rows(x$frames, x$stacks$frame[new])
-  added$fun <- after[new]
+  pair <- row_ids(x$stacks$frame[changed], fun[changed])
+  stack <- integer(max(pair))
+  stack[pair] <- changed
+  added <- take_rows(x$frames, x$stacks$frame[stack])
+  added$fun <- fun[stack]
   x$stacks$frame[changed] <- length(x$frames$fun) + pair
   x$frames <- Map(c, x$frames, added)
   x$functions <- take_rows(x$functions, seq_along(names))

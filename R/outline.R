@@ -25,8 +25,9 @@ outline_text <- function(text, lines) {
 
 parse_quietly <- function(text) {
   if (length(text) > 0L) {
+    srcfile <- new.env(parent = emptyenv())
     tryCatch(
-      suppressWarnings(parse(text = text, srcfile = srcfile("<text>"))),
+      suppressWarnings(parse(text = text, srcfile = srcfile)),
       error = function(e) NULL
     )
   }
@@ -206,8 +207,14 @@ sole_value <- function(group, value, count) {
   sole
 }
 
+is_true <- function(values) {
+  !is.na(values) & values
+}
+
 `%else%` <- function(values, others) {
   missing <- which(is.na(values))
-  values[missing] <- others[missing]
+  if (length(missing) > 0L) {
+    values[missing] <- others[missing]
+  }
   values
 }

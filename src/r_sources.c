@@ -1,6 +1,5 @@
 // Entry points for finding source text and naming functions after it.
-#include <R_ext/Memory.h>
-
+#include "core_calls.h"
 #include "r_outline.h"
 #include "r_profile.h"
 #include "r_search.h"
@@ -13,64 +12,66 @@ static SEXP ffi_outline(SEXP code) {
   return outline_code(code);
 }
 
-static int32_t *zeroed_ids(int32_t last) {
-  return (int32_t *)S_alloc(last + 1, sizeof(int32_t));
+typedef struct {
+  SEXP x;
+  SEXP lines;
+  SEXP roles;
+  call_table table;
+} calls_job;
+
+static void free_calls_job(void *job) {
+  call_table_free(&((calls_job *)job)->table);
 }
 
-// Walks the stacks depth first, counting the frames of each key on the path.
-static void find_repeats(const profile *source, const int32_t *frame_key,
-                         int *is_repeat) {
-  int32_t *child = zeroed_ids(source->stack_count);
-  int32_t *sibling = zeroed_ids(source->stack_count);
-  int32_t *open = zeroed_ids(source->frame_count);
-  for (int32_t stack = source->stack_count; stack > 0; stack--) {
-    sibling[stack] = child[source->stack_parent[stack - 1]];
-    child[source->stack_parent[stack - 1]] = stack;
+static SEXP calls_to_list(const call_table *table) {
+  static const int32_t flags[] = {CALL_REPEATED, CALL_WORKS, CALL_WRAPS,
+                                  CALL_METHOD};
+  const size_t count = table->excess.size;
+  SEXP result = PROTECT(
+      new_list((const char *[]){"repeated", "works", "is_wrapper", "is_method",
+                                "frame", "above", "site", "excess", ""}));
+  int *is_set[COUNT_OF(flags)];
+  for (size_t i = 0; i < COUNT_OF(flags); i++) {
+    is_set[i] = LOGICAL(SET_VECTOR_ELT(
+        result, (R_xlen_t)i, Rf_allocVector(LGLSXP, (R_xlen_t)count)));
   }
-  int32_t stack = 0;
-  while (stack != 0 || child[0] != 0) {
-    const int32_t next = child[stack];
-    const int32_t key =
-        frame_key[source->stack_frame[(next != 0 ? next : stack) - 1] - 1];
-    if (next != 0) {
-      child[stack] = sibling[next];
-      is_repeat[next - 1] = key > 0 && open[key]++ > 0;
-      stack = next;
-    } else {
-      open[key > 0 ? key : 0]--;
-      stack = source->stack_parent[stack - 1];
+  int32_t *frame = add_integers(result, 4, count);
+  int32_t *above = add_integers(result, 5, count);
+  int32_t *site = add_integers(result, 6, count);
+  double *excess = add_zeros(result, 7, count);
+  for (size_t row = 0; row < count; row++) {
+    const pair call = table->calls.items.at[row];
+    const pair setting = pair_at(&table->settings, call.second);
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+      is_set[i][row] = (setting.second & flags[i]) != 0;
     }
+    frame[row] = pair_at(&table->frames, call.first).first;
+    above[row] = id_or_na(pair_at(&table->frames, call.first).second);
+    site[row] = setting.first;
+    excess[row] = table->excess.at[row];
   }
-}
-
-// For each stack: `site`, the nearest frame further out that has a key, or 0;
-// `repeated`, whether any such frame has the same key; and its `self` seconds.
-static SEXP ffi_stack_sites(SEXP x, SEXP frame_keys) {
-  const profile source = as_profile(x);
-  const int32_t *key = checked_integers(frame_keys, source.frame_count);
-  for (int32_t i = 0; i < source.frame_count; i++) {
-    check_status(key[i] <= source.frame_count ? STATUS_OK : STATUS_MALFORMED);
-  }
-  SEXP result =
-      PROTECT(new_list((const char *[]){"site", "self", "repeated", ""}));
-  int32_t *site = add_integers(result, 0, (size_t)source.stack_count);
-  for (int32_t i = 0; i < source.stack_count; i++) {
-    const int32_t parent = source.stack_parent[i];
-    const int32_t frame = parent > 0 ? source.stack_frame[parent - 1] : 0;
-    site[i] = frame == 0 || key[frame - 1] > 0 ? frame : site[parent - 1];
-  }
-  double *self = add_zeros(result, 1, (size_t)source.stack_count);
-  for (int32_t i = 0; i < source.sample_count; i++) {
-    if (source.sample_stack[i] > 0) {
-      self[source.sample_stack[i] - 1] += source.duration[i];
-    }
-  }
-  SET_VECTOR_ELT(result, 2, Rf_allocVector(LGLSXP, source.stack_count));
-  find_repeats(&source, key, LOGICAL(VECTOR_ELT(result, 2)));
   UNPROTECT(1);
   return result;
 }
 
+static SEXP run_calls_job(void *data) {
+  calls_job *job = data;
+  const profile source = as_profile(job->x);
+  const int32_t *line = checked_integers(job->lines, source.frame_count);
+  const int32_t *role = checked_integers(job->roles, source.function_count);
+  SEXP result = PROTECT(new_list((const char *[]){"of_stack", "calls", ""}));
+  int32_t *stack_call = add_integers(result, 0, (size_t)source.stack_count);
+  check_status(group_calls(&source, line, role, stack_call, &job->table));
+  SET_VECTOR_ELT(result, 1, calls_to_list(&job->table));
+  UNPROTECT(1);
+  return result;
+}
+
+static SEXP ffi_group_calls(SEXP x, SEXP lines, SEXP roles) {
+  calls_job job = {.x = x, .lines = lines, .roles = roles};
+  return R_ExecWithCleanup(run_calls_job, &job, free_calls_job, &job);
+}
+
 const R_CallMethodDef sources_routines[] = {
-    ROUTINE(find_srcfiles, 1), ROUTINE(outline, 1), ROUTINE(stack_sites, 2),
+    ROUTINE(find_srcfiles, 1), ROUTINE(outline, 1), ROUTINE(group_calls, 3),
     END_OF_ROUTINES};
