@@ -19,7 +19,8 @@
 #' | A log | With `Rprof(line.profiling = TRUE)` |
 #'
 #' The profile keeps the text that R ran, so editing or deleting a file does not
-#' change it. Code with no file gets a name such as `<console 2>` or `<text>`.
+#' change it. Code with no file gets a name such as `<console: f>` or
+#' `<text 2>`.
 #' For a log, the text is read from the `.R` files that it names. A file is left
 #' out if it is newer than the log, is larger than 4 MiB, or has no statement at
 #' a line that the log names.
@@ -31,9 +32,12 @@
 #' | Name | Meaning |
 #' |---|---|
 #' | `run` | The name that the function was defined with |
-#' | `<function a.R:12>` | A function with no name, and where it starts |
+#' | `function (a.R:12)` | A function with no name, and where it starts |
 #' | `helper (a.R:3)` | One of several functions named `helper` |
 #' | `area,Circle` | One of several S4 methods of `area` that ran |
+#'
+#' R records no columns, so functions that are written on one line and called by
+#' the same label are one `function (a.R:12)`.
 #'
 #' @param x A profile.
 #' @return A data frame with the columns `file`, `line`, `fun` (the function

@@ -45,12 +45,13 @@ name_registered <- function(functions) {
   for (i in which(functions$callee %in% registrars)) {
     callee <- functions$callee[[i]]
     words <- registered_words(callee, as.list(functions$receiver[[i]])[-1L])
-    if (length(words) > 0L && !anyNA(words)) {
+    if (length(words) > 0L && isTRUE(all(nzchar(words, keepNA = TRUE)))) {
       functions$name[[i]] <- paste(words, collapse = ",")
       functions$passed[[i]] <- FALSE
       functions$generic[i[endsWith(callee, "Method")]] <- words[[1L]]
     }
   }
+  functions$name[functions$name == ""] <- NA
   functions[c("callee", "receiver")] <- NULL
   functions
 }

@@ -50,7 +50,15 @@ distinct_names <- function(srcfiles, name, is_open_ended) {
 }
 
 numbered_name <- function(name, number) {
-  sprintf("<%s %d>", ifelse(name == "<text>", "text", "console"), number)
+  name <- sub("^<(.*)>$", "\\1", replace(name, name == "", "<console>"))
+  sprintf("<%s %d>", name, number)
+}
+
+# What was typed at the console is known by the function that it defines.
+console_name <- function(outline) {
+  name <- outline$functions$name[outline$functions$parent == 0L]
+  name <- as_text(name[!is.na(name)])
+  if (length(name) == 1L) sprintf("<console: %s>", name) else "<console>"
 }
 
 # `sources` is NULL for a log, which was last changed at the time `written`.
@@ -225,6 +233,8 @@ choose_text <- function(outlines, is_trusted, line, label) {
 # Keeps the files that frames use, once each. `files` has the newest first.
 # Texts that share a path are numbered, except the newest of a real file.
 distinct_files <- function(files, of_frame) {
+  rows <- which(files$path == "")
+  files$path[rows] <- vapply(files$outline[rows], console_name, "")
   same <- first_match(files$path)
   used <- rev(which(occurs(of_frame, length(same))))
   for (rows in split(used, same[used])) {
@@ -232,7 +242,7 @@ distinct_files <- function(files, of_frame) {
     version <- match(text, unique(text))
     same[rows] <- rows[first_match(version)]
     path <- files$path[[rows[[1L]]]]
-    if (is_nameless(path)) {
+    if (grepl("^<.*>$", path)) {
       is_marked <- lengths(text) > 0L & max(version) > 1L
       marked <- numbered_name(path, version)
     } else {

@@ -36,7 +36,8 @@ R knows the line only in code that was parsed with its source kept.\tabular{ll}{
 
 
 The profile keeps the text that R ran, so editing or deleting a file does not
-change it. Code with no file gets a name such as \verb{<console 2>} or \verb{<text>}.
+change it. Code with no file gets a name such as \verb{<console: f>} or
+\verb{<text 2>}.
 For a log, the text is read from the \code{.R} files that it names. A file is left
 out if it is newer than the log, is larger than 4 MiB, or has no statement at
 a line that the log names.
@@ -48,10 +49,14 @@ R records the name in the call, such as \code{FUN}, \code{self$run} or \verb{<An
 Where there is source, every table and picture has these instead:\tabular{ll}{
    Name \tab Meaning \cr
    \code{run} \tab The name that the function was defined with \cr
-   \verb{<function a.R:12>} \tab A function with no name, and where it starts \cr
+   \verb{function (a.R:12)} \tab A function with no name, and where it starts \cr
    \code{helper (a.R:3)} \tab One of several functions named \code{helper} \cr
    \verb{area,Circle} \tab One of several S4 methods of \code{area} that ran \cr
 }
+
+
+R records no columns, so functions that are written on one line and called by
+the same label are one \verb{function (a.R:12)}.
 }
 
 \examples{

@@ -34,8 +34,16 @@ test_that("console functions each get their own text, and their name back", {
   x <- record_lines(env, function() list(FUN = env$f, g = env$g))
   lines <- prof_lines(x)
   expect_setequal(paste(lines$fun, lines$source), c("f slow(1)", "g slow(2)"))
-  expect_setequal(lines$file, c("<console 1>", "<console 2>"))
+  expect_setequal(lines$file, c("<console: f>", "<console: g>"))
   expect_equal(c(filename_of(env$f), filename_of(env$g)), c("", ""))
+})
+
+test_that("console code that has no one name is numbered", {
+  env <- new.env(parent = baseenv())
+  define(c("fs <- list(function() {", "one()", "})"), "", env)
+  define(c("gs <- list(function() {", "two()", "})"), "", env)
+  x <- record_lines(env, function() list(FUN = env$fs[[1]], FUN = env$gs[[1]]))
+  expect_setequal(x$functions$name, sprintf("function (<console %d>:1)", 1:2))
 })
 
 test_that("console functions defined while recording are told apart by name", {
