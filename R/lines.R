@@ -11,7 +11,8 @@
 #'
 #' | Code | Has lines |
 #' |---|---|
-#' | Typed at the console, or in a knitr chunk | Yes |
+#' | Typed at the console | Yes |
+#' | In a knitr chunk | The profiled code, and each `name <- function` |
 #' | From [source()] | With `keep.source = TRUE`, the default at the console |
 #' | A script under `Rscript` | With [prof_script()] |
 #' | A package from `pkgload::load_all()` | Yes |
@@ -20,7 +21,7 @@
 #'
 #' The profile keeps the text that R ran, so editing or deleting a file does not
 #' change it. Code with no file gets a name such as `<console: f>` or
-#' `<text 2>`.
+#' `<chunk setup>`.
 #' For a log, the text is read from the `.R` files that it names. A file is left
 #' out if it is newer than the log, is larger than 4 MiB, or has no statement at
 #' a line that the log names.

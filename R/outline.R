@@ -23,9 +23,8 @@ outline_text <- function(text, lines) {
   outline
 }
 
-parse_quietly <- function(text) {
+parse_quietly <- function(text, srcfile = new.env(parent = emptyenv())) {
   if (length(text) > 0L) {
-    srcfile <- new.env(parent = emptyenv())
     tryCatch(
       suppressWarnings(parse(text = text, srcfile = srcfile)),
       error = function(e) NULL

@@ -117,8 +117,7 @@ print_values <- function(block) {
   last <- new.env(parent = emptyenv())
   silent <- c("<-", "=", "<<-", "for", "while", "repeat")
   statements <- lapply(as.list(block)[-1L], function(code) {
-    if (is.call(code) && is.name(code[[1L]]) &&
-          as.character(code[[1L]]) %in% silent) {
+    if (is_call_to(code, silent)) {
       return(code)
     }
     result <- bquote(`[[<-`(.(last), "result", base::withVisible(.(code))))

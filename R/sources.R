@@ -3,14 +3,16 @@
 
 # Called before recording `code`, a list of expressions, in `env`.
 hold_sources <- function(code, env) {
-  srcfiles <- find_srcfiles(c(code, env))
+  loans <- lend_chunk_sources()
+  srcfiles <- find_srcfiles(c(code, env, lapply(loans, `[[`, "copy")))
   name <- srcfile_names(srcfiles)
   logged <- distinct_names(srcfiles, name, is_open_ended = length(code) == 0L)
   renamed <- which(logged != name)
   is_locked <- vapply(srcfiles[renamed], bindingIsLocked, NA, sym = "filename")
   logged[renamed[is_locked]] <- name[renamed[is_locked]]
   sources <- list(
-    srcfiles = srcfiles, name = name, logged = logged, env = env, wd = getwd()
+    srcfiles = srcfiles, name = name, logged = logged, env = env, wd = getwd(),
+    loans = loans
   )
   set_filenames(sources, logged)
   sources
@@ -18,6 +20,7 @@ hold_sources <- function(code, env) {
 
 # Called when recording ends, however it ends.
 release_sources <- function(sources) {
+  end_loans(sources$loans)
   set_filenames(sources, sources$name)
 }
 

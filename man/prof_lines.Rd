@@ -26,7 +26,8 @@ line of a statement, however many it has.
 
 R knows the line only in code that was parsed with its source kept.\tabular{ll}{
    Code \tab Has lines \cr
-   Typed at the console, or in a knitr chunk \tab Yes \cr
+   Typed at the console \tab Yes \cr
+   In a knitr chunk \tab The profiled code, and each \verb{name <- function} \cr
    From \code{\link[=source]{source()}} \tab With \code{keep.source = TRUE}, the default at the console \cr
    A script under \code{Rscript} \tab With \code{\link[=prof_script]{prof_script()}} \cr
    A package from \code{pkgload::load_all()} \tab Yes \cr
@@ -37,7 +38,7 @@ R knows the line only in code that was parsed with its source kept.\tabular{ll}{
 
 The profile keeps the text that R ran, so editing or deleting a file does not
 change it. Code with no file gets a name such as \verb{<console: f>} or
-\verb{<text 2>}.
+\verb{<chunk setup>}.
 For a log, the text is read from the \code{.R} files that it names. A file is left
 out if it is newer than the log, is larger than 4 MiB, or has no statement at
 a line that the log names.

@@ -31,8 +31,7 @@ typedef struct {
 #define R_ParentEnv ENCLOS
 #endif
 
-// NULL where getting the value would run code.
-static SEXP settled_value(SEXP env, SEXP symbol) {
+SEXP settled_value(SEXP env, SEXP symbol) {
 #if R_VERSION >= R_Version(4, 6, 0)
   const R_BindingType_t type = R_GetBindingType(symbol, env);
   return type == R_BindingTypeValue || type == R_BindingTypeForced
@@ -43,7 +42,8 @@ static SEXP settled_value(SEXP env, SEXP symbol) {
     return R_NilValue;
   }
   SEXP value = Rf_findVarInFrame(env, symbol);
-  return TYPEOF(value) == PROMSXP ? PRVALUE(value) : value;
+  value = TYPEOF(value) == PROMSXP ? PRVALUE(value) : value;
+  return value == R_UnboundValue || value == R_MissingArg ? R_NilValue : value;
 #endif
 }
 

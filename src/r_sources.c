@@ -8,6 +8,12 @@ static SEXP ffi_find_srcfiles(SEXP roots) {
   return find_srcfiles(roots);
 }
 
+static SEXP ffi_settled_value(SEXP env, SEXP symbol) {
+  const bool exists = TYPEOF(env) == ENVSXP && TYPEOF(symbol) == SYMSXP &&
+                      R_existsVarInFrame(env, symbol);
+  return exists ? settled_value(env, symbol) : R_NilValue;
+}
+
 static SEXP ffi_outline(SEXP code) {
   return outline_code(code);
 }
@@ -73,5 +79,5 @@ static SEXP ffi_group_calls(SEXP x, SEXP lines, SEXP roles) {
 }
 
 const R_CallMethodDef sources_routines[] = {
-    ROUTINE(find_srcfiles, 1), ROUTINE(outline, 1), ROUTINE(group_calls, 3),
-    END_OF_ROUTINES};
+    ROUTINE(find_srcfiles, 1), ROUTINE(settled_value, 2), ROUTINE(outline, 1),
+    ROUTINE(group_calls, 3), END_OF_ROUTINES};

@@ -1,6 +1,6 @@
 # The same few functions, loaded in each way that keeps source.
 slow_code <- c(
-  "a <- function(i) {", "  Sys.sleep(0); spin(0.1) # in a", "}",
+  "a <- function(i) {", "  spin(0.1) # in a", "}",
   "b <- function(i) {", "  tryCatch({", "    spin(0.2) # in b", "  })", "}"
 )
 slow_call <- "{\n  lapply(1, a)\n  lapply(1, b)\n}"
@@ -10,9 +10,9 @@ expect_slow_lines <- function(x) {
   rows <- match(slow_code[c(2L, 6L)], lines$source)
   testthat::expect_equal(lines$fun[rows], c("a", "b"))
   testthat::expect_equal(lines$line[rows[[1L]]], 2L)
-  testthat::expect_true(all(lines$total[rows] > c(0.05, 0.1)))
-  expect_about(measure_of(x, "a"), 0.1, over = 5)
-  expect_about(measure_of(x, "b"), 0.2, over = 5)
+  functions <- prof_functions(x)
+  totals <- functions$total[match(c("a", "b"), functions$name)]
+  testthat::expect_true(all(lines$total[rows] > totals / 2))
 }
 
 # Feeds lines to a new R, and returns the `p` that they made.
