@@ -7,10 +7,20 @@ sample_lengths <- function(x) {
   if (anyNA(length) || min(0, length) < 0) {
     length <- pmax(length, 0, na.rm = TRUE)
   }
-  if (!is.finite(sum(length, x$samples$time))) {
+  length
+}
+
+# Places and widths need what check_profile() leaves open: finite figures, and
+# processes that exist.
+check_drawable <- function(x) {
+  check_profile(x)
+  samples <- x$samples
+  amounts <- sum(samples$cpu, samples$alloc, na.rm = TRUE)
+  process <- range(1L, samples$process)
+  if (!is.finite(sum(samples$time, samples$duration, amounts)) ||
+        !isTRUE(process[[1L]] == 1L && process[[2L]] <= length(x$processes$pid))) {
     stop_malformed()
   }
-  length
 }
 
 # The samples by `lane`, which is their process, with their `row` in `tree`,
@@ -22,10 +32,6 @@ timeline <- function(x, tree) {
     length = sample_lengths(x), end = x$samples$time
   )
   lanes <- length(x$processes$pid)
-  counts <- tabulate(samples$lane, lanes)
-  if (sum(counts) != length(samples$lane)) {
-    stop_malformed()
-  }
   if (x$view$real.time) {
     samples$cpu <- x$samples$cpu
   }
@@ -49,6 +55,7 @@ merge_samples <- function(samples, tree, bin = 0) {
 lane_names <- function(x) {
   worker <- x$processes$worker
   pid <- x$processes$pid
-  name <- ifelse(is.na(pid), worker, sprintf("%s (pid %d)", worker, pid))
+  has_pid <- is.na(pid) | endsWith(worker, paste0(" ", pid))
+  name <- ifelse(has_pid, worker, sprintf("%s (pid %d)", worker, pid))
   ifelse(is.na(worker), x$label, name)
 }

@@ -106,9 +106,26 @@ write_chrome <- function(x, path) {
   spans <- merge_samples(samples, tree)
   # Readers nest events with equal times in the order that they come.
   rows <- order(spans$lane, spans$start, spans$depth, method = "radix")
+  spans <- take_rows(spans, rows)
+  label <- tree$label[spans$row]
+  is_early <- ends_early(spans, label)
   append_rows(
-    path, lookup_column(heads, tree$label[spans$row[rows]]), spans$start[rows],
-    ",\"dur\":", spans$length[rows], lookup_column(place, spans$lane[rows]), "}"
+    path, lookup_column(heads, label), spans$start,
+    ",\"dur\":", spans$length - is_early,
+    lookup_column(".9990234375", as.integer(is_early)),
+    lookup_column(place, spans$lane), "}"
   )
   append_rows(path, "\n]}\n")
+}
+
+# Where a function ends just as another call of it starts, speedscope pairs the
+# two up. All spans that end there do so early, by about a nanosecond:
+# 1/1024 of a microsecond, which is exact in binary.
+ends_early <- function(spans, label) {
+  longest <- diff(range(0, spans$start)) + max(0, spans$length)
+  start <- spans$start + spans$lane * (longest + 1)
+  end <- start + spans$length
+  following <- findInterval(end, start, left.open = TRUE) + 1L
+  is_clash <- start[following] == end & label[following] == label
+  end %in% end[which(is_clash)]
 }
