@@ -13,12 +13,18 @@ is_under <- function(parent, flagged) {
 compact_profile <- function(x) {
   x <- merge_functions(merge_files(x))
   frame <- do.call(row_ids, unname(x$frames))
+  x$stacks$frame <- frame[x$stacks$frame]
+  x$frames <- take_rows(x$frames, !duplicated(frame))
+  compact_stacks(x)
+}
+
+# The same, when only the stacks and samples were edited.
+compact_stacks <- function(x) {
   rebuilt <- .Call(
-    C_rebuild_stacks, x$stacks$parent, frame[x$stacks$frame], x$samples$stack
+    C_rebuild_stacks, x$stacks$parent, x$stacks$frame, x$samples$stack
   )
   x$samples$stack <- rebuilt$used
   x$stacks <- rebuilt$stacks
-  x$frames <- take_rows(x$frames, !duplicated(frame))
   x <- drop_unused(x, "frames", "stacks", "frame")
   x <- drop_unused(x, "functions", "frames", "fun")
   drop_unused(x, "files", "frames", "file")
@@ -56,7 +62,9 @@ merge_files <- function(x) {
 drop_unused <- function(x, table, user, column) {
   ids <- x[[user]][[column]]
   is_used <- tabulate(ids, length(x[[table]][[1L]])) > 0L
-  x[[table]] <- take_rows(x[[table]], is_used)
-  x[[user]][[column]] <- cumsum(is_used)[ids]
+  if (!all(is_used)) {
+    x[[table]] <- take_rows(x[[table]], is_used)
+    x[[user]][[column]] <- cumsum(is_used)[ids]
+  }
   x
 }

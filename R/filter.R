@@ -48,10 +48,12 @@ is_window <- function(time) {
 }
 
 keep_samples <- function(x, is_kept) {
-  x$samples <- take_rows(x$samples, which(is_kept))
+  if (!isTRUE(all(is_kept))) {
+    x$samples <- take_rows(x$samples, which(is_kept))
+  }
   # These were measured for the whole and cannot be shared out.
   x$info[c("first.run", "cpu", "thread.cpu", "child.cpu")] <- NA_real_
-  compact_profile(x)
+  compact_stacks(x)
 }
 
 # Applies the same change to the warm-up run.
@@ -108,15 +110,28 @@ keep_window <- function(x, from, to) {
   keep_samples(x, share > 0)
 }
 
-keep_functions <- function(x, keep, drop) {
-  tree <- call_path_tree(x)
-  raw_name <- x$functions$name[x$frames$fun][x$stacks$frame]
-  # A name counts whether the view shows it, as `<compile>`, or folds it.
-  has_any <- function(names) {
-    is_under(tree$parent, is_function_row(tree, names))[tree$stack.row] |
-      c(FALSE, is_under(x$stacks$parent, raw_name %in% names))
+# Whether each stack holds one of these functions; stack `i` is at `i + 1`. A
+# name counts whether the view folds it or, as for `<compile>`, makes it.
+has_function <- function(x, names) {
+  found <- c(FALSE, is_under(x$stacks$parent, is_call_to(x, names)))
+  if (compile_name %in% names) {
+    tree <- call_path_tree(x)
+    is_compiling <- is_under(tree$parent, is_function_row(x, tree, compile_name))
+    found <- found | is_compiling[tree$stack.row]
   }
-  is_kept <- (is.null(keep) | has_any(keep)) & !has_any(drop)
+  found
+}
+
+# Whether each stack's innermost frame is one of these functions.
+is_call_to <- function(x, names) {
+  (x$frames$fun %in% which(x$functions$name %in% names))[x$stacks$frame]
+}
+
+keep_functions <- function(x, keep, drop) {
+  is_kept <- if (is.null(keep)) TRUE else has_function(x, keep)
+  if (!is.null(drop)) {
+    is_kept <- is_kept & !has_function(x, drop)
+  }
   x <- keep_samples(x, is_kept[x$samples$stack + 1L])
   with_first(x, keep_functions, keep, drop)
 }

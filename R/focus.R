@@ -29,7 +29,7 @@ prof_focus <- function(x, what = NULL, file = NULL, line = NULL) {
   }
   check_string(what)
   tree <- call_path_tree(x)
-  if (any(is_function_row(tree, what))) {
+  if (any(is_function_row(x, tree, what))) {
     return(focus_function(x, what, tree))
   }
   path <- sub(":[0-9]+$", "", what)
@@ -44,8 +44,8 @@ call_path_tree <- function(x) {
   call_tree(x, inverted = FALSE, collapse.recursion = FALSE, stacks = TRUE)
 }
 
-is_function_row <- function(tree, names) {
-  tree$name %in% names & !is.na(tree$fun)
+is_function_row <- function(x, tree, name) {
+  tree$fun %in% which(function_names(x, TRUE) == name)
 }
 
 stop_no_function <- function(x, name) {
@@ -60,7 +60,7 @@ stop_no_function <- function(x, name) {
 }
 
 focus_function <- function(x, name, tree = call_path_tree(x)) {
-  x <- reroot(x, tree, is_function_row(tree, name), name)
+  x <- reroot(x, tree, is_function_row(x, tree, name), name)
   with_first(x, focus_function, name)
 }
 
@@ -87,13 +87,14 @@ reroot <- function(x, tree, is_top, name) {
   is_old_root <- x$view$rooted && is_top[[1L]]
   if (name != workers_name) {
     parent <- x$stacks$parent
-    is_branch <- parent == 0L &
-      x$functions$name[x$frames$fun[x$stacks$frame]] %in% workers_name
     is_cut <- is_inside[-1L] & !is_inside[parent + 1L]
     parent[which(is_cut)] <- 0L
-    # Workers' time must stay out of the main process's.
-    in_worker <- is_under(x$stacks$parent, is_branch)
-    parent[which(is_cut & in_worker)] <- which(is_branch)[1L]
+    if (workers_name %in% x$functions$name) {
+      # Workers' time must stay out of the main process's.
+      is_branch <- x$stacks$parent == 0L & is_call_to(x, workers_name)
+      in_worker <- is_under(x$stacks$parent, is_branch)
+      parent[which(is_cut & in_worker)] <- which(is_branch)[1L]
+    }
     x$stacks$parent <- parent
   }
   x$view$rooted <- is_old_root || name != workers_name

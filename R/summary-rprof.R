@@ -235,20 +235,30 @@ summarise_times <- function(log, with_memory, lines, basenames) {
   )
   growth <- if (with_memory) round(ticks$growth[rows] / 2^20, 1L)
   sorted <- function(order) summary_table(columns, growth, text, order)
-  by_total <- sorted(order(-total, -self, text))
+  rank <- tie_ranks(text, row_ids(first_match(total), first_match(self)))
+  by_total <- sorted(order(-total, -self, rank))
   busy <- which(self > 0)
   c(
     list(
-      by.self = sorted(busy[order(-self[busy], -total[busy], text[busy])]),
+      by.self = sorted(busy[order(-self[busy], -total[busy], rank[busy])]),
       by.total = by_total[c(3L, 4L, if (with_memory) 5L, 1L, 2L)]
     ),
     if (lines == "show") {
       file <- tokens$file[rows]
-      rank <- match(file, sort(unique(file)))
-      list(by.line = sorted(order(rank, tokens$line[rows])))
+      file_rank <- match(file, sort(unique(file)))
+      list(by.line = sorted(order(file_rank, tokens$line[rows])))
     },
     list(sample.interval = interval, sampling.time = whole)
   )
+}
+
+# Ranks each text within its group, as the locale sorts. That is slow, and far
+# less so for text that is already in the order of its bytes.
+tie_ranks <- function(text, group) {
+  rows <- order(group, text, method = "radix")
+  rank <- integer(length(text))
+  rank[rows[order(group[rows], text[rows])]] <- seq_along(text)
+  rank
 }
 
 # Each token's `self` and `total` in whole ticks, so that equal times tie

@@ -183,6 +183,5 @@ prof_info <- function(x) {
 
 # Whether each stack ends in a collection; stack `i` is at `i + 1`.
 is_gc_stack <- function(x) {
-  is_gc <- x$frames$fun %in% which(x$functions$name == "<GC>")
-  c(FALSE, is_gc[x$stacks$frame])
+  c(FALSE, is_call_to(x, "<GC>"))
 }

@@ -1,9 +1,10 @@
 top_level_name <- "<top level>"
 workers_name <- "<workers>"
+compile_name <- "<compile>"
 
 # Names by the ids that C returns: folding adds `<compile>` at the end.
 function_names <- function(x, fun) {
-  c(x$functions$name, "<compile>")[fun]
+  c(x$functions$name, compile_name)[fun]
 }
 
 # The tree in `x`'s view, with any settings in `...` changed, as columns:

@@ -81,6 +81,7 @@ A profile with native frames also has the columns \code{native} and \code{librar
    \verb{<compile>} \tab R's just-in-time compiler \cr
    \verb{<deep stack>} \tab Frames that R left out of a stack too long to write \cr
    \verb{<waiting>} \tab A wait whose call is not known \cr
+   \verb{<not sampled>} \tab Time that was measured, but of which there is no sample \cr
    \verb{<idle>} \tab R at its prompt, between \code{\link[=prof_start]{prof_start()}} and \code{\link[=prof_stop]{prof_stop()}} \cr
    \verb{<workers>} \tab Other processes, in worker-seconds \cr
 }

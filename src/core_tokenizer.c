@@ -199,23 +199,43 @@ static int32_t push_scanned(tokenizer *self, int32_t stack, span text) {
   return stack;
 }
 
-static int32_t scan(tokenizer *self, span text, ending_hash hashes) {
-  if (span_has(text, '\0')) {
-    return STACK_DAMAGED;
-  }
-  self->scanned.size = 0;
-  for (span rest = text; rest.size > 0;) {
-    known_text ending = {hash_ending(&hashes, rest), (uint32_t)rest.size, 0};
-    const known_text *slot = known_slot(self, ending.hash, ending.size);
-    if (slot->size != 0) {
-      return push_scanned(self, slot->id, text);
-    }
-    ending.id = take_frame(self, &rest);
+// Scans until there are `count` frames or no more text. Returns 1, or why not.
+static int32_t scan_frames(tokenizer *self, span *rest, ending_hash *hashes,
+                           size_t count) {
+  while (rest->size > 0 && self->scanned.size < count) {
+    known_text ending = {hash_ending(hashes, *rest), (uint32_t)rest->size, 0};
+    __builtin_prefetch(&self->known[ending.hash & (self->known_slots - 1)]);
+    ending.id = take_frame(self, rest);
     if (ending.id <= 0) {
       return ending.id;
     }
     if (!VECTOR_PUSH(self->scanned, ending)) {
       return store_fail(self->store, STATUS_NO_MEMORY);
+    }
+  }
+  return 1;
+}
+
+// Scanning runs ahead of the search for a known ending, by more each time, so
+// that the search's cache misses overlap.
+static int32_t scan(tokenizer *self, span text, ending_hash hashes) {
+  if (span_has(text, '\0')) {
+    return STACK_DAMAGED;
+  }
+  self->scanned.size = 0;
+  size_t searched = 1;
+  for (span rest = text; rest.size > 0;) {
+    const int32_t result = scan_frames(self, &rest, &hashes, 2 * searched);
+    if (result <= 0) {
+      return result;
+    }
+    for (; searched < self->scanned.size; searched++) {
+      const known_text ending = self->scanned.at[searched];
+      const known_text *slot = known_slot(self, ending.hash, ending.size);
+      if (slot->size != 0) {
+        self->scanned.size = searched;
+        return push_scanned(self, slot->id, text);
+      }
     }
   }
   return push_scanned(self, 0, text);

@@ -111,12 +111,11 @@ peers <- alist(
   debrief = debrief::pv_self_time(profvis::profvis(prof_input = path))
 )
 
-# The least that any reader must do, decompressing included.
+# The least that any reader must do: find the lines, decompressing if need be.
+# Starting the program adds a few milliseconds.
 read_bytes <- function(path) {
-  connection <- if (endsWith(path, ".gz")) gzfile(path) else file(path)
-  on.exit(close(connection))
-  open(connection, "rb")
-  while (length(readBin(connection, raw(), 2^16)) > 0L) NULL
+  command <- if (endsWith(path, ".gz")) "gzip -t %s" else "wc -l %s"
+  system(sprintf(command, shQuote(path)), ignore.stdout = TRUE)
 }
 
 time_jobs <- function(path) {
@@ -151,7 +150,7 @@ options(width = 120L)
 
 times <- vapply(paths, time_jobs, numeric(length(jobs)))
 print_matrix(
-  "Milliseconds (`file` only reads the bytes; the last eight are prof_write())",
+  "Milliseconds (`file` is wc -l or gzip -t; the last eight are prof_write())",
   rbind(MB = file.size(paths) / 1e6, times * 1e3)
 )
 read <- times["prof_read", ]
