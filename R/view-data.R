@@ -3,6 +3,9 @@
 # folding them as one step a stack, so the browser applies no folding rule.
 
 viewer_data <- function(x) {
+  if (inherits(x, "prof_comparison")) {
+    return(pack_columns(comparison_columns(x)))
+  }
   check_profile(x)
   pack_columns(profile_columns(x))
 }

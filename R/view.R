@@ -28,7 +28,7 @@
 #' @section Tables:
 #' **Tree**, **Functions**, **Calls** and **Source** have the figures of
 #' [as.data.frame()][prof_tables], [prof_functions()], [prof_calls()] and
-#' `prof_lines()`. Selecting a box shows the line that called it, and adds a
+#' [prof_lines()]. Selecting a box shows the line that called it, and adds a
 #' column with each line's share of that call path alone. Pointing at a line
 #' lights up the boxes that ran from it.
 #'
@@ -44,7 +44,13 @@
 #' | Search, then visit each match | | `/`, then Enter |
 #' | Change the graph | Tabs | `1`, `2`, `3` |
 #'
-#' @param x A profile.
+#' @section Comparisons:
+#' For the result of [prof_compare()] or [prof_diff()], the two versions are
+#' drawn side by side to one scale, with their paths in the same order. A path
+#' that vanished is on the left only, and one that appeared is on the right
+#' only. Colour and a triangle mark the paths that are faster or slower.
+#'
+#' @param x A profile or a comparison.
 #' @param width,height A CSS size such as `"100%"`, or a number of pixels. By
 #'   default the viewer fills a pane, and is 700 pixels high in a document.
 #' @param theme `"auto"` follows the system's choice of light or dark.

@@ -7,7 +7,7 @@
 prof_view(x, width = NULL, height = NULL, theme = "auto")
 }
 \arguments{
-\item{x}{A profile.}
+\item{x}{A profile or a comparison.}
 
 \item{width, height}{A CSS size such as \code{"100\%"}, or a number of pixels. By
 default the viewer fills a pane, and is 700 pixels high in a document.}
@@ -51,7 +51,7 @@ runs.
 
 \strong{Tree}, \strong{Functions}, \strong{Calls} and \strong{Source} have the figures of
 \link[=prof_tables]{as.data.frame()}, \code{\link[=prof_functions]{prof_functions()}}, \code{\link[=prof_calls]{prof_calls()}} and
-\code{prof_lines()}. Selecting a box shows the line that called it, and adds a
+\code{\link[=prof_lines]{prof_lines()}}. Selecting a box shows the line that called it, and adds a
 column with each line's share of that call path alone. Pointing at a line
 lights up the boxes that ran from it.
 }
@@ -68,6 +68,14 @@ lights up the boxes that ran from it.
    Search, then visit each match \tab  \tab \code{/}, then Enter \cr
    Change the graph \tab Tabs \tab \code{1}, \code{2}, \code{3} \cr
 }
+}
+
+\section{Comparisons}{
+
+For the result of \code{\link[=prof_compare]{prof_compare()}} or \code{\link[=prof_diff]{prof_diff()}}, the two versions are
+drawn side by side to one scale, with their paths in the same order. A path
+that vanished is on the left only, and one that appeared is on the right
+only. Colour and a triangle mark the paths that are faster or slower.
 }
 
 \examples{

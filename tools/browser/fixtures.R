@@ -91,5 +91,17 @@ deep <- paste(paste0("f", 1:5000), collapse = " > ")
 prof_write(profile_of(stats::setNames(1, deep), "deep"), "deep.html")
 prof_write(prof_filter(known, time = c(100, 101)), "empty.html")
 
+before <- c("main > fit > solve" = 600, "main > copy" = 300, main = 100)
+after <- c("main > fit > solve" = 600, "main > Sys.sleep" = 900, main = 100)
+difference <- prof_diff(profile_of(before, "f()"), profile_of(after, "g()"))
+prof_write(difference, "difference.html")
+save_json(list(folded = list(functions = as.data.frame(difference))), "difference")
+
+three <- prof_compare(
+  a = Sys.sleep(0.01), b = Sys.sleep(0.02), c = Sys.sleep(0.05), times = 5L
+)
+prof_write(three, "three.html")
+save_json(list(folded = list(functions = as.data.frame(three))), "three")
+
 invisible(file.copy(file.path(here, "document.Rmd"), "."))
 rmarkdown::render("document.Rmd", quiet = TRUE)

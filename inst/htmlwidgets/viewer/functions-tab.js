@@ -45,7 +45,8 @@ export class FunctionsTab {
       order = { title: sortBy, isAscending: false };
     }
     const column = columns.find(({ title }) => title === order.title);
-    const [key, tie] = [column?.value ?? Number, columns[0].value ?? Number];
+    if (!column?.value) return { rows, columns, order };
+    const [key, tie] = [column.value, columns[0].value ?? Number];
     const sign = order.isAscending ? 1 : -1;
     /** @type {(a: number | string, b: number | string) => number} */
     const compare = (a, b) => (a < b ? -1 : a > b ? 1 : 0);

@@ -3,7 +3,7 @@
 import { formatBytes, formatShare, formatTime } from "./format.js";
 import { rememberEach, rememberLast } from "./memo.js";
 import { Profile } from "./profile.js";
-import { numberColumn, shareColumn } from "./table-columns.js";
+import { ALL_PATHS_LABEL, numberColumn, shareColumn } from "./table-columns.js";
 import { positives, sumByKey } from "./tree.js";
 
 /** @import { Columns } from "./columns.js" */
@@ -162,7 +162,7 @@ export class ProfileScene {
   }
 
   sides() {
-    return [{ ...this.byPath(this.measure), title: "" }];
+    return [{ title: "", total: this.weight() }];
   }
 
   /**
@@ -226,7 +226,7 @@ export class ProfileScene {
    */
   functionFacts(fun) {
     const { total } = this.byFunction(this.measure);
-    return [["Function's total, all paths", this.format(total[fun])]];
+    return [[ALL_PATHS_LABEL, this.format(total[fun])]];
   }
 
   /**

@@ -4,6 +4,8 @@ import { formatShare } from "./format.js";
 
 /** @import { Column, Model } from "./types.js" */
 
+export const ALL_PATHS_LABEL = "Function's total, all paths";
+
 /**
  * @param {string} title
  * @param {Float64Array} values By row.

@@ -4,7 +4,6 @@
 /** @import { Content } from "./dom.js" */
 /** @import { Kind } from "./palette.js" */
 /** @import { Measure, Profile, Range } from "./profile.js" */
-/** @import { Sums } from "./tree.js" */
 
 /**
  * All that the user has chosen.
@@ -44,7 +43,7 @@
  * The tree and figures for one choice of measure, folding and range.
  * @typedef {object} Scene
  * @property {Calls} calls
- * @property {() => (Sums & {title: string})[]} sides One graph for each.
+ * @property {() => {title: string, total: Float64Array}[]} sides One graph for each.
  * @property {() => Float64Array} weight By node: orders siblings; 0 hides.
  * @property {(node: number) => number[]} children Shown, and in order.
  * @property {(value: number) => string} format

@@ -1,6 +1,7 @@
 // Puts a viewer together inside an element, shielded from the page's styles.
 import { App } from "./app.js";
 import { unpackColumns } from "./columns.js";
+import { comparisonModel } from "./comparison.js";
 import { Details } from "./details.js";
 import { div, element, onDrag, onKeys, setContent } from "./dom.js";
 import { Graph } from "./graph.js";
@@ -153,7 +154,9 @@ export function createViewer(host, styles, { isPage }) {
       try {
         const columns = await unpackColumns(data);
         if (latest !== data) return;
-        const model = profileModel(columns);
+        const model = (
+          columns.has("versions") ? comparisonModel : profileModel
+        )(columns);
         const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
         layout = new Layout(
           model,
