@@ -1,0 +1,91 @@
+# The stacks under `<workers>`. They keep every frame; markers tell the rules in
+# src/core_rules.c where the engine starts and what it was doing.
+
+engine_name <- "<engine>"
+idle_name <- "<idle>"
+transfer_name <- "<transfer>"
+
+# The engine's innermost function while a worker waits for work or to be ended,
+# while it does that or reads, and while it moves data.
+resting_functions <- c("wait", "mcexit", "<waiting>")
+reading_functions <- c("unserialize", "recvData", "collect_aio")
+sending_functions <- c("serialize", "sendData", "sendMaster", "send")
+
+# In a raw profile, every process but the first is a fork.
+split_off_forks <- function(x) {
+  is_fork <- sample_column(x, "process") > 1L
+  if (!any(is_fork)) {
+    return(compact_profile(x))
+  }
+  x$processes$worker[-1L] <- paste("fork", x$processes$pid[-1L])
+  forks <- x
+  forks$samples <- take_rows(x$samples, is_fork)
+  x$samples <- take_rows(x$samples, !is_fork)
+  bind_profiles(list(x, as_workers_branch(forks)))
+}
+
+# Older versions of future wrap a task in code with no frame of its own, so for
+# them there is one more marker.
+as_workers_branch <- function(x, is_future = FALSE) {
+  markers <- c(if (is_future) "<future>", engine_name, workers_name)
+  x <- Reduce(put_under, markers, x)
+  mark_engine_time(compact_profile(x))
+}
+
+# Puts every stack under a new outermost frame.
+put_under <- function(x, name) {
+  x <- add_marker_stacks(x, name)
+  count <- length(x$stacks$parent)
+  x$stacks <- take_rows(x$stacks, c(count, seq_len(count - 1L)))
+  x$stacks$parent[-1L] <- x$stacks$parent[-1L] + 1L
+  x$samples$stack <- x$samples$stack + 1L
+  x
+}
+
+# Adds `<idle>` or `<transfer>` to the samples in which no task was running.
+mark_engine_time <- function(x) {
+  tree <- call_tree(
+    x, simplify = TRUE, native = FALSE, inverted = FALSE, stacks = TRUE
+  )
+  name <- stack_names(x)
+  is_gc <- name %in% "<GC>"
+  is_passed <- is_gc | is.na(name) | name %in% c(".Call", ".External") |
+    !is.na(x$functions$library[x$frames$fun][x$stacks$frame])
+  caller <- nearest_other(x$stacks$parent, is_passed)[x$samples$stack]
+  name <- sub("^.*::|[.]SOCK0?node$", "", name)[caller]
+  is_engine <- is.na(tree$parent[tree$stack.row[caller + 1L]]) |
+    name %in% "<waiting>"
+  is_reading <- name %in% reading_functions
+  # R's elapsed timer cannot tell, and a worker waits far more than it reads.
+  is_idle <- is_engine & (name %in% resting_functions |
+    is_reading & !sample_column(x, "waiting") %in% FALSE)
+  is_transfer <- is_engine & !is_idle &
+    (is_reading | name %in% sending_functions)
+  in_gc <- which(is_transfer & is_gc[x$samples$stack])
+  # A wait whose call is not known is the same row as any other.
+  caller[name %in% "<waiting>"] <- x$stacks$parent[caller[name %in% "<waiting>"]]
+  x$samples$stack[is_idle | is_transfer] <- caller[is_idle | is_transfer]
+  x <- add_leaf(x, which(is_idle), idle_name)
+  x <- add_leaf(x, which(is_transfer), transfer_name)
+  add_leaf(x, in_gc, "<GC>")
+}
+
+# For each stack, the nearest one from it outwards that is not passed over.
+nearest_other <- function(parent, is_passed) {
+  nearest <- ifelse(is_passed, parent, seq_along(parent))
+  # Each pass looks twice as far.
+  while (any(open <- is_passed[nearest])) {
+    nearest[open] <- nearest[nearest[open]]
+  }
+  nearest
+}
+
+# Adds a frame called `name` to the stacks of these samples.
+add_leaf <- function(x, rows, name) {
+  callers <- unique(x$samples$stack[rows])
+  x <- add_marker_stacks(x, rep(name, length(callers)))
+  added <- length(x$stacks$parent) - length(callers) + seq_along(callers)
+  x$stacks$parent[added] <- callers
+  x$samples$stack[rows] <- added[match(x$samples$stack[rows], callers)]
+  x
+}

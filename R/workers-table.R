@@ -1,0 +1,101 @@
+#' Profile parallel workers
+#'
+#' `prof_workers()` has a row for each worker in a profile, which shows how
+#' evenly the work was shared and what moving data cost. The `workers` argument
+#' of [prof_tree()], [prof_start()] and `prof_compare()` says which workers to
+#' profile.
+#'
+#' @section Choosing workers:
+#' | `workers` | What is profiled besides the main process |
+#' |---|---|
+#' | `TRUE` | Forks that the code makes: `parallel::mclapply()`, `mcparallel()`, `pvec()`, `makeForkCluster()`, future's multicore |
+#' | a cluster | Forks, and the nodes of that `parallel` cluster, also when foreach uses it |
+#' | `"future"` | Forks, and the workers of a multisession or cluster plan |
+#' | `"mirai"` | Forks, and the daemons of the compute profile in use |
+#' | `FALSE` | Nothing |
+#'
+#' Forks need proftree's own sampler: see [proftree-sampler]. Other workers must
+#' exist before profiling starts and have the same version of proftree
+#' installed. They may be on other machines: profiles come back through the
+#' engine's own connection, and clocks need not agree. Workers' variables and
+#' random numbers are left alone, but repeats of quick code run on them too, and
+#' use up their random numbers. Use `times = 1` where that matters.
+#'
+#' @section In the tree:
+#' Workers' time is a second tree, under `<workers>`, in worker-seconds per run.
+#' It is never added to the main process's time. Only what workers do during a
+#' run counts. The engine's frames are folded, so tasks come right under
+#' `<workers>`, whose self time is the engine's own and that of code outside any
+#' named function. `update(x, simplify = FALSE)` shows them, under `<engine>`.
+#'
+#' * `<idle>` is a worker waiting for its next task. Under `real.time = FALSE`,
+#'   and with R's CPU timer, waits inside a task count as idle too.
+#' * `<transfer>` is a worker reading its task, or sending its result and
+#'   waiting for that to be read. mirai moves bytes in another thread, so there
+#'   it is only their packing and unpacking.
+#'
+#' Forks that never overlap share a row and a lane, so repeated calls of
+#' `mclapply(mc.cores = 2)` give `fork 1` and `fork 2`.
+#'
+#' @section When a worker fails:
+#' One warning, of class `proftree_warning_workers`, names each worker that
+#' died, lacks the package, or was still busy three seconds after profiling was
+#' to start or stop. The result and the other workers' profiles are intact. A
+#' fork that dies keeps the samples that it took.
+#'
+#' A busy worker stops its sampler when it finishes its task. Until then mirai's
+#' dispatcher holds back new tasks. After an error or an interrupt, the replies
+#' that a cluster sends in those three seconds are discarded, so that the next
+#' call does not take them for its own; a future keeps its result.
+#'
+#' @param x A profile.
+#' @return A data frame, with no rows if there were no workers. Times are
+#'   seconds per run.
+#'
+#' | Column | Meaning |
+#' |---|---|
+#' | `worker` | Its name; `worker 2` is a cluster's second node |
+#' | `pid` | Its process id, or `NA` for a row of several forks |
+#' | `busy`, `idle`, `transfer` | Its real time, in three parts |
+#' | `cpu` | Its CPU time |
+#' | `alloc` | The bytes that it allocated per run |
+#' @examplesIf requireNamespace("parallel", quietly = TRUE)
+#' fit <- function(n) for (i in seq_len(n)) lm(mpg ~ ., mtcars)
+#' cl <- parallel::makeCluster(2)
+#' p <- prof_tree(
+#'   parallel::parLapply(cl, c(50, 150), fit),
+#'   workers = cl, times = 1
+#' )
+#' parallel::stopCluster(cl)
+#' prof_workers(p)
+#' prof_focus(p, "<workers>")
+#' @export
+prof_workers <- function(x) {
+  check_profile(x)
+  count <- length(x$processes$pid)
+  process <- sample_column(x, "process")
+  if (!all(process %in% seq_len(count))) {
+    stop_malformed()
+  }
+  per_run <- function(values) {
+    totals <- rowsum(c(numeric(count), values), c(seq_len(count), process))
+    as.vector(totals) / x$info$runs
+  }
+  name <- stack_names(x)
+  is_in <- function(marker) {
+    c(FALSE, is_under(x$stacks$parent, name %in% marker))[x$samples$stack + 1L]
+  }
+  is_idle <- is_in(idle_name)
+  is_transfer <- is_in(transfer_name)
+  duration <- x$samples$duration
+  columns <- list(
+    worker = x$processes$worker,
+    pid = x$processes$pid,
+    busy = per_run(duration * !(is_idle | is_transfer)),
+    idle = per_run(duration * is_idle),
+    transfer = per_run(duration * is_transfer),
+    cpu = per_run(sample_column(x, "cpu")),
+    alloc = per_run(sample_column(x, "alloc"))
+  )
+  new_table(take_rows(columns, !is.na(x$processes$worker)))
+}
