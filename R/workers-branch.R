@@ -29,7 +29,7 @@ split_off_forks <- function(x) {
 as_workers_branch <- function(x, is_future = FALSE) {
   markers <- c(if (is_future) "<future>", engine_name, workers_name)
   x <- Reduce(put_under, markers, x)
-  mark_engine_time(compact_profile(x))
+  compact_profile(mark_engine_time(compact_profile(x)))
 }
 
 # Puts every stack under a new outermost frame.

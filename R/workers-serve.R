@@ -22,7 +22,45 @@ start_as_worker <- function(settings, sampler) {
   release_sources(recorder$sources)
   .Call(C_begin_stretch, 1L)
   recorder$origin <- now()
+  stop_when_orphaned(recorder, daemon_connection())
   NULL
+}
+
+# A cluster's node ends with its parent, but a mirai daemon may live on to serve
+# another. Nothing of ours runs between its tasks, so we look after each garbage
+# collection for a change in what `connection()` returns.
+stop_when_orphaned <- function(recorder, connection) {
+  if (is.null(connection)) {
+    return()
+  }
+  first <- connection()
+  look <- function(...) {
+    if (!identical(session$recorder, recorder)) {
+      return()
+    }
+    if (identical(connection(), first)) {
+      reg.finalizer(new.env(), look)
+    } else {
+      stop_recorder(recorder)
+    }
+  }
+  look()
+}
+
+# In a mirai daemon, a function that counts its connections, present and past.
+daemon_connection <- function() {
+  if (!isNamespaceLoaded("mirai")) {
+    return(NULL)
+  }
+  is_daemon <- function(frame) identical(sys.function(frame), mirai::daemon)
+  frame <- Find(is_daemon, seq_len(sys.nframe()))
+  socket <- if (!is.null(frame)) sys.frame(frame)$sock
+  dialer <- attr(socket, "dialer")[[1L]]
+  if (!is.null(dialer)) {
+    function() {
+      c(nanonext::stat(socket, "pipes"), nanonext::stat(dialer, "connect"))
+    }
+  }
 }
 
 # Returns the raw `profile`, with times by this process's clock, or NULL.
