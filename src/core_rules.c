@@ -5,10 +5,15 @@
 // Rules for one name are adjacent, and the first that applies wins.
 static const fold_rule rules[] = {
     // Conditions
+    {"try", IN_TASK, FOLD, IN_TASK},
     {"try", ANYWHERE, KEEP, IN_TRY},
+    {"tryCatch", IN_TASK, FOLD, IN_TASK},
     {"tryCatch", IN_TRY, FOLD, ANYWHERE},
+    {"tryCatchList", IN_TASK, FOLD, IN_TASK},
     {"tryCatchList", ANYWHERE, FOLD, ANYWHERE},
+    {"tryCatchOne", IN_TASK, FOLD, IN_TASK},
     {"tryCatchOne", ANYWHERE, FOLD, ANYWHERE},
+    {"doTryCatch", IN_TASK, FOLD, IN_TASK},
     {"doTryCatch", ANYWHERE, FOLD, ANYWHERE},
     {"withRestartList", ANYWHERE, FOLD, ANYWHERE},
     {"withOneRestart", ANYWHERE, FOLD, ANYWHERE},
@@ -16,20 +21,30 @@ static const fold_rule rules[] = {
     {"suppressWarnings", ANYWHERE, KEEP, IN_SUPPRESS},
     {"suppressMessages", ANYWHERE, KEEP, IN_SUPPRESS},
     {"suppressPackageStartupMessages", ANYWHERE, KEEP, IN_SUPPRESS},
+    {"withCallingHandlers", IN_TASK, FOLD, IN_TASK},
     {"withCallingHandlers", IN_SUPPRESS, FOLD, ANYWHERE},
 
     // Evaluation
+    {"eval", IN_FOREACH, FOLD, IN_ENGINE},
+    {"eval", BEFORE_TASK, FOLD, IN_TASK},
+    {"eval", BEFORE_EVAL, FOLD, IN_TASK},
+    {"eval", IN_TASK, FOLD, IN_TASK},
     {"eval", IN_EVAL, FOLD, ANYWHERE},
     {"eval", IN_EVALUATOR, FOLD, IN_EVALUATOR},
     {"eval", IN_PIPE, FOLD, IN_PIPE},
     {"eval", ANYWHERE, KEEP, IN_EVAL},
+    {"evalq", IN_TASK, FOLD, IN_TASK},
     {"evalq", IN_EVAL, FOLD, ANYWHERE},
     {"evalq", ANYWHERE, KEEP, IN_EVAL},
+    {"eval.parent", IN_TASK, FOLD, IN_TASK},
     {"eval.parent", IN_EVALUATOR, FOLD, IN_EVALUATOR},
     {"eval.parent", ANYWHERE, KEEP, IN_EVALUATOR},
+    {"local", IN_TASK, FOLD, IN_TASK},
     {"local", ANYWHERE, KEEP, IN_EVALUATOR},
     {"source", ANYWHERE, KEEP, IN_EVALUATOR},
     {"sys.source", ANYWHERE, KEEP, IN_EVALUATOR},
+    {"withVisible", IN_FUTURE, FOLD, IN_TASK},
+    {"withVisible", IN_TASK, FOLD, IN_TASK},
     {"withVisible", IN_EVALUATOR, FOLD, IN_EVALUATOR},
     {"withVisible", IN_PIPE, FOLD, IN_PIPE},
     {"Recall", ANYWHERE, FOLD_AS_RECURSION, ANYWHERE},
@@ -41,6 +56,7 @@ static const fold_rule rules[] = {
     {".nextMethod", ANYWHERE, FOLD, ANYWHERE},
     {"S7_dispatch", ANYWHERE, FOLD, IN_S7},
     {".External2", IN_S7, FOLD, ANYWHERE},
+    {".External2", IN_PIPE, FOLD, ANYWHERE},
 
     // A builtin that dispatches is on the stack twice.
     {"length", ANYWHERE, KEEP, IN_DISPATCH},
@@ -74,6 +90,40 @@ static const fold_rule rules[] = {
     {"function_list[[i]]", IN_PIPE, FOLD, ANYWHERE},
     {"function_list[[k]]", IN_PIPE, FOLD, ANYWHERE},
 
+    // Parallel engines, from a worker's outermost frame to its task
+    {"<engine>", ANYWHERE, FOLD, IN_ENGINE},
+    {"%dopar%", IN_ENGINE, FOLD, IN_FOREACH},
+    {"mclapply", IN_FOREACH, FOLD, BEFORE_EVAL},
+    {"<future>", IN_ENGINE, FOLD, BEFORE_FUTURE},
+    {"run.MulticoreFuture", IN_ENGINE, FOLD, BEFORE_FUTURE},
+    {"mcparallel", IN_ENGINE, FOLD, BEFORE_TASK},
+    {"sendMaster", IN_ENGINE, FOLD, BEFORE_TASK},
+    {"sendMaster", IN_FOREACH, FOLD, BEFORE_TASK},
+    {"sendMaster", BEFORE_FUTURE, FOLD, IN_FUTURE},
+    {"sendMaster", ANYWHERE, FOLD, BEFORE_TASK},
+    {"workLoop", IN_ENGINE, FOLD, BEFORE_TASK},
+    {"workLoop", BEFORE_FUTURE, FOLD, IN_FUTURE},
+    {"slaveLoop", IN_ENGINE, FOLD, BEFORE_TASK},
+    {"eval_mirai", IN_ENGINE, FOLD, BEFORE_EVAL},
+    {"eval_mirai", BEFORE_FUTURE, FOLD, IN_FUTURE},
+    {"lapply", BEFORE_TASK, FOLD, IN_TASK},
+    {"do.call", BEFORE_TASK, FOLD, IN_TASK},
+    {"do.call", IN_TASK, FOLD, IN_TASK},
+    {"<Anonymous>", IN_TASK, FOLD, IN_TASK},
+    {"evalFuture", IN_TASK, FOLD, IN_FUTURE},
+    {"match.fun", IN_TASK, FOLD, IN_ENGINE},
+    // A task's packages are loaded on its behalf.
+    {"loadNamespace", BEFORE_TASK, KEEP, ANYWHERE},
+    {"loadNamespace", IN_FUTURE, KEEP, ANYWHERE},
+
+    // The profiler's own names
+    {"<idle>", EVEN_IN_ENGINE, KEEP, ANYWHERE},
+    {"<transfer>", EVEN_IN_ENGINE, KEEP, ANYWHERE},
+    {"<waiting>", EVEN_IN_ENGINE, KEEP, ANYWHERE},
+    {"<GC>", EVEN_IN_ENGINE, KEEP, ANYWHERE},
+    {"<deep stack>", EVEN_IN_ENGINE, KEEP, ANYWHERE},
+    {"<not sampled>", EVEN_IN_ENGINE, KEEP, ANYWHERE},
+
     // The just-in-time compiler
     {"tryCmpfun", ANYWHERE, BECOME_COMPILE, IN_COMPILER},
     {"tryCompile", ANYWHERE, BECOME_COMPILE, IN_COMPILER},
@@ -96,14 +146,17 @@ const fold_rule *first_rule(const char *name) {
 }
 
 fold_rule applicable_rule(const fold_rule *first, fold_context context) {
+  const bool is_engine = context >= IN_ENGINE;
   for (const fold_rule *rule = first; rule != NULL && rule < rules_end;
        rule++) {
     if (rule != first && strcmp(rule->name, first->name) != 0) {
       break;
     }
-    if (rule->when == ANYWHERE || rule->when == context) {
+    if (rule->when == context || rule->when == EVEN_IN_ENGINE ||
+        (rule->when == ANYWHERE && !is_engine)) {
       return *rule;
     }
   }
-  return (fold_rule){NULL, ANYWHERE, KEEP, ANYWHERE};
+  return is_engine ? (fold_rule){NULL, context, FOLD, context}
+                   : (fold_rule){NULL, ANYWHERE, KEEP, ANYWHERE};
 }

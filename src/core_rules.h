@@ -6,15 +6,25 @@
 
 // What the frames further out say about the next one.
 typedef enum {
-  ANYWHERE,
-  IN_DISPATCH, // a frame named like the last is the method of that generic
-  IN_COMPILER, // every frame is folded
+  ANYWHERE,       // in a rule: in any context before IN_ENGINE
+  EVEN_IN_ENGINE, // in a rule: in any at all
+  IN_DISPATCH,    // a frame named like the last is the method of that generic
+  IN_COMPILER,    // every frame is folded
   IN_TRY,
   IN_SUPPRESS,
   IN_EVAL,
   IN_EVALUATOR,
   IN_S7,
-  IN_PIPE
+  IN_PIPE,
+  IN_TASK, // only wrappers have followed the start of a worker's task
+
+  // From here on, a frame is folded unless a rule for the context keeps it.
+  IN_ENGINE, // which a fork enters through its parent's frames
+  IN_FOREACH,
+  BEFORE_FUTURE,
+  IN_FUTURE,
+  BEFORE_TASK,
+  BEFORE_EVAL
 } fold_context;
 
 typedef enum { KEEP, FOLD, FOLD_AS_RECURSION, BECOME_COMPILE } fold_action;
