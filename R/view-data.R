@@ -30,7 +30,7 @@ profile_columns <- function(x) {
   c(
     list(
       title = x$label,
-      summary = header_figures(info),
+      summary = header_figures(x, info),
       # The viewer has a switch for the clock, so no note may be about it.
       notes = as.character(profile_notes(update(x, real.time = TRUE), info)),
       runs = x$info$runs,

@@ -61,12 +61,13 @@
 #' if (interactive()) viewer
 #' @export
 prof_view <- function(x, width = NULL, height = NULL, theme = "auto") {
+  check_installed("htmlwidgets", "prof_view()")
   check_size(width)
   check_size(height)
   check_choice(theme, c("auto", "light", "dark"))
-  check_installed("htmlwidgets", "prof_view()")
+  data <- viewer_data(x)
   htmlwidgets::createWidget(
-    "prof_view", list(data = viewer_data(x), theme = theme),
+    "prof_view", list(data = data, theme = theme),
     width = width, height = height, package = "proftree",
     dependencies = list(viewer_dependency()),
     sizingPolicy = htmlwidgets::sizingPolicy(
@@ -77,7 +78,12 @@ prof_view <- function(x, width = NULL, height = NULL, theme = "auto") {
 }
 
 check_size <- function(value, name = deparse(substitute(value))) {
-  if (!is.null(value) && !is_string(value) && !(is_number(value) && value > 0)) {
+  is_size <- tryCatch(
+    is_string(htmltools::validateCssUnit(value)) &&
+      (is_string(value) || (is.finite(value) && value > 0)),
+    error = function(condition) FALSE
+  )
+  if (!is.null(value) && !is_size) {
     stop_argument(name, "a CSS size such as \"100%\", or a number of pixels")
   }
 }
@@ -110,10 +116,10 @@ viewer_dependency <- function() {
 #' @export
 prof_view_output <- function(outputId, # nolint: object_name_linter.
                              width = "100%", height = "700px") {
+  check_installed("htmlwidgets", "prof_view_output()")
   check_string(outputId)
   check_size(width)
   check_size(height)
-  check_installed("htmlwidgets", "prof_view_output()")
   htmlwidgets::shinyWidgetOutput(
     outputId, "prof_view", width, height, package = "proftree"
   )
