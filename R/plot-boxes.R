@@ -37,7 +37,7 @@ draw_chart <- function(chart, canvas, upward, columns = NULL) {
     draw_shades(place_boxes(chart$shades, rows))
     draw_boxes(boxes, waits, rows$height)
     boxes$label <- draw_labels(boxes, chart$units, rows$height, canvas$scale)
-    draw_cuts(take_rows(boxes, boxes$is.cut), upward)
+    draw_cuts(place_boxes(chart$cuts, rows), upward)
     draw_frame(chart, canvas, rows$bottom)
   }
   boxes$native <- !is.na(boxes$library)
@@ -85,8 +85,12 @@ draw_boxes <- function(boxes, waits, height) {
   draw_strips(waits)
   draw_styled(take_rows(boxes, is_waiting), "waiting")
   # An outline would hide a thin box.
-  is_thick <- pmin((boxes$xmax - boxes$xmin) / graphics::xinch(1), height) > 0.03
+  is_thick <- pmin(box_inches(boxes), height) > 0.03
   fill_places(take_rows(boxes, is_thick), NA, "white")
+}
+
+box_inches <- function(boxes) {
+  (boxes$xmax - boxes$xmin) / graphics::xinch(1)
 }
 
 draw_strips <- function(waits) {
@@ -108,7 +112,7 @@ box_fills <- function(boxes) {
 draw_labels <- function(boxes, units, height, scale) {
   points <- floor(min(9 * scale, height * 72 * 0.76))
   padding <- 0.035 * scale
-  room <- (boxes$xmax - boxes$xmin) / graphics::xinch(1) - 2 * padding
+  room <- box_inches(boxes) - 2 * padding
   labels <- character(length(room))
   font <- ifelse(is.na(boxes$library), 1L, 3L)
   for (face in if (points >= 4) c(1L, 3L)) {
@@ -116,8 +120,8 @@ draw_labels <- function(boxes, units, height, scale) {
     some <- take_rows(boxes, rows)
     labels[rows] <- fit_labels(some, units, room[rows], points, face)
     draw_text(
-      some$xmin + graphics::xinch(padding), some$ymin + height / 2, labels[rows],
-      points,
+      some$xmin + graphics::xinch(padding), some$ymin + height / 2,
+      labels[rows], points,
       col = box_styles[some$style, "ink"], font = face
     )
   }
@@ -156,7 +160,7 @@ draw_frame <- function(chart, canvas, bottom) {
     if (length(chart$shades$xmin)) "brief calls"
   ))
   keys <- if (!identical(keys, "R code")) keys
-  labels <- c(keys, if (any(chart$boxes$is.cut)) "deeper calls not drawn")
+  labels <- c(keys, if (length(chart$cuts$xmin)) "deeper calls not drawn")
   draw_legend(canvas, left, bottom, labels, function(i, place) {
     if (i > length(keys)) {
       place$ymin <- (place$ymin + place$ymax) / 2

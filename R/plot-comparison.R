@@ -14,9 +14,9 @@
 #' @param version Which version to set against the first: its number or name.
 #' @param main The title. By default it names the versions.
 #' @inheritParams plot.prof_tree
-#' @return Invisibly, a data frame of the boxes, as from [plot.prof_tree()], with
-#'   each one's `version`, the `change` in its path's seconds, and the `verdict`.
-#'   A path has the same `id` in both versions.
+#' @return Invisibly, a data frame of the boxes, as from [plot.prof_tree()],
+#'   with each one's `version`, the `change` in its path's seconds, and the
+#'   `verdict`. A path has the same `id` in both versions.
 #' @examples
 #' grow <- function(n) Reduce(function(x, i) c(x, sqrt(i)), seq_len(n), NULL)
 #' fill <- function(n) vapply(seq_len(n), sqrt, 0)
@@ -36,7 +36,8 @@ plot.prof_comparison <- function(x, type = c("icicle", "flame"), version = 2L,
     chart$boxes <- style_changes(chart$boxes)
     chart$units <- time_units
     chart$subtitle <- paste(clock_name(x$profiles[[1L]]), "per run")
-    draw_chart(chart, canvas, type == "flame", c("version", "change", "verdict"))
+    columns <- c("version", "change", "verdict")
+    draw_chart(chart, canvas, upward = type == "flame", columns)
   }))
 }
 
@@ -65,8 +66,9 @@ comparison_nodes <- function(paths, versions) {
 style_changes <- function(boxes) {
   is_changed <- boxes$verdict %in% c("faster", "slower")
   is_alone <- is_under(boxes$parent, is_changed & boxes$rank == 0)
-  boxes$style <- ifelse(is_changed, paste("got", boxes$verdict), "no clear change")
-  boxes$style[is_alone] <- ifelse(boxes$is.new[is_alone], "appeared", "vanished")
+  style <- ifelse(is_changed, paste("got", boxes$verdict), "no clear change")
+  style[is_alone] <- ifelse(boxes$is.new[is_alone], "appeared", "vanished")
+  boxes$style <- style
   boxes$note <- ifelse(is_changed & boxes$is.new & !is_alone, sprintf(
     "(%s %s)", format_time(abs(boxes$change)), boxes$verdict
   ), "")

@@ -2,9 +2,9 @@
 #
 # `nodes` is a forest, parents first: `id`, `parent`, `depth`, `name`, `library`
 # and `value`, and any other columns, which the boxes inherit. A chart has
-#   boxes    those, and `lane`, `level`, `xmin`, `xmax`, `text`, and `is.cut`
-#            where callees are left out
+#   boxes    those, and `lane`, `level`, `xmin`, `xmax` and `text`
 #   waits    `lane`, `level`, `xmin` and `xmax` of the waiting
+#   cuts     the same, of the places whose callees are left out
 #   shades   the same, and the `share` of each that brief calls take
 #   levels   how many there are in each lane
 #   xlim
@@ -33,7 +33,10 @@ icicle_chart <- function(nodes, canvas, depth) {
   boxes$text <- box_text(boxes)
   waits <- take_rows(boxes, which(boxes$wait > smallest))
   waits$xmin <- waits$xmax - waits$wait
-  list(boxes = boxes, waits = waits, levels = levels, xlim = c(0, whole))
+  list(
+    boxes = boxes, waits = waits, cuts = take_rows(boxes, boxes$is.cut),
+    levels = levels, xlim = c(0, whole)
+  )
 }
 
 keep_nodes <- function(nodes, is_kept) {
@@ -134,8 +137,8 @@ timeline_chart <- function(nodes, samples, canvas, depth) {
   inherited <- nodes[c("id", "depth", "name", "library", "calls")]
   boxes <- c(boxes, take_rows(inherited, boxes$row))
   boxes$text <- box_text(boxes)
-  boxes$is.cut <- boxes$level + 1 == levels[boxes$lane] &
-    boxes$row %in% nodes$parent[nodes$shown == nodes$id]
+  cuts <- take_rows(spans, spans$level == levels[spans$lane])
+  cuts$level <- cuts$level - 1L
   waits <- NULL
   if (!is.null(samples$cpu)) {
     # A sample's waiting is drawn at its end.
@@ -145,7 +148,7 @@ timeline_chart <- function(nodes, samples, canvas, depth) {
     waits <- take_rows(waits, is_shown(waits) & waits$share > 0.5)
   }
   list(
-    boxes = boxes, waits = waits, levels = levels, xlim = xlim,
+    boxes = boxes, waits = waits, cuts = cuts, levels = levels, xlim = xlim,
     shades = take_rows(spans, is_shown(spans) & is.na(spans$row))
   )
 }

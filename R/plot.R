@@ -34,9 +34,9 @@
 #' @return Invisibly, a data frame of the boxes, without those too narrow to
 #'   see. `id`, `depth` and `name` are those of the box's row in
 #'   `as.data.frame(x)`, not inverted for the time chart. `value` is its seconds
-#'   or bytes, and equals `xmax - xmin`. `ymin` and `ymax` are inches up from the
-#'   top of the chart, so not positive. `label` is the text drawn, `lane` counts
-#'   the separate parts from the top, and `native` marks native functions.
+#'   or bytes, and equals `xmax - xmin`. `ymin` and `ymax` are in inches, with 0
+#'   at the top of the chart. `label` is the text drawn, `lane` numbers the
+#'   separate parts from the top, and `native` marks native functions.
 #'
 #'   For `"memory"`, a box is a slice of time in one `lane`, from `xmin` to
 #'   `xmax`. `ymax` is the peak of the heap in bytes, `vectors` that of its

@@ -16,9 +16,8 @@ check_drawable <- function(x) {
   check_profile(x)
   samples <- x$samples
   amounts <- sum(samples$cpu, samples$alloc, na.rm = TRUE)
-  process <- range(1L, samples$process)
   if (!is.finite(sum(samples$time, samples$duration, amounts)) ||
-        !isTRUE(process[[1L]] == 1L && process[[2L]] <= length(x$processes$pid))) {
+        !all(range(1L, samples$process) %in% seq_along(x$processes$pid))) {
     stop_malformed()
   }
 }

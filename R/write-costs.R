@@ -29,7 +29,7 @@ located_stacks <- function(x, tree) {
 stack_costs <- function(x, is_worker) {
   measures <- .Call(C_stack_measures, x)
   times <- if (x$view$real.time) {
-    list(real = measures$total, cpu = measures$cpu, wait = measures$wait)
+    list(time = measures$total, cpu = measures$cpu, wait = measures$wait)
   } else {
     list(cpu = measures$total)
   }
@@ -96,9 +96,8 @@ write_callgrind <- function(x, path) {
     path, "# callgrind format\nversion: 1\ncreator: proftree\ncmd: ",
     export_title(x, per_run = TRUE), "\npositions: line\n"
   )
-  append_rows(
-    path, "event: ", events, " : ", events, " (", cost_units(stacks$costs), ")\n"
-  )
+  units <- cost_units(stacks$costs)
+  append_rows(path, "event: ", events, " : ", events, " (", units, ")\n")
   append_rows(
     path, "events: ", paste(events, collapse = " "), "\nsummary: ",
     paste(sprintf("%.0f", vapply(stacks$costs, sum, 0)), collapse = " "), "\n"
@@ -151,29 +150,29 @@ append_callgrind <- function(path, records, labels, paths, file) {
   fun <- rbind(records$fun * !duplicated(records$fun), records$callee)
   files <- compressed_names(c("\nfl=", "cfi="), paths, c(0L, file)[fun + 1L])
   funs <- compressed_names(c("fn=", "cfn="), labels, fun)
-  costs <- unlist(lapply(unname(records$costs), function(cost) {
-    list(" ", cost)
-  }), recursive = FALSE)
+  costs <- lapply(unname(records$costs), function(cost) list(" ", cost))
+  calls <- lookup_column("calls=1 0\n", pmin(records$callee, 1L))
   do.call(append_rows, c(
-    list(
-      path, files[[1L]], funs[[1L]], files[[2L]], funs[[2L]],
-      lookup_column("calls=1 0\n", pmin(records$callee, 1L)), records$line
-    ),
-    costs, "\n"
+    path, files[[1L]], funs[[1L]], files[[2L]], funs[[2L]],
+    list(calls, records$line), unlist(costs, recursive = FALSE), "\n"
   ))
 }
 
-# A column for each of two `keys`, whose `ids` alternate. An id's first use
-# defines its name, and no later one may; 0 prints nothing.
+# The columns of a line `key(id) name` for each of two `keys`, whose `ids`
+# alternate. Only an id's first use may have the name, and 0 has no line.
 compressed_names <- function(keys, names, ids) {
   ids <- as.vector(ids)
   is_new <- ids > 0L & !duplicated(ids)
   lapply(1:2, function(side) {
     rows <- seq.int(side, by = 2L, length.out = length(ids) %/% 2L)
-    text <- c(
-      sprintf("%s(%d)\n", keys[[side]], seq_along(names)),
-      sprintf("%s(%d) %s\n", keys[[side]], seq_along(names), names)
+    id <- ids[rows]
+    has_line <- pmin(id, 1L)
+    list(
+      lookup_column(paste0(keys[[side]], "("), has_line),
+      replace(id, id == 0L, NA),
+      lookup_column(c(")", ") "), has_line + is_new[rows]),
+      lookup_column(names, id * is_new[rows]),
+      lookup_column("\n", has_line)
     )
-    lookup_column(text, ids[rows] + is_new[rows] * length(names))
   })
 }

@@ -1,8 +1,8 @@
 # What the writers share. Each appends rows of text to the file at `path`.
 
 # Like paste0(..., collapse = ""), straight to the file. A column is text,
-# numbers, which are rounded, or from one of the two functions below. One of no
-# length means no rows.
+# doubles, which are rounded, ids, of which NA prints nothing, or from one of
+# the two functions below. One of no length means no rows.
 append_rows <- function(path, ...) {
   failure <- .Call(C_append_rows, path, list(...))
   if (!is.null(failure)) {
@@ -77,8 +77,12 @@ tree_column <- function(tree, labels, rows, separator, hidden) {
   path_column(labels, rows, c(tree$parent, NA), label, separator)
 }
 
+# A log does not say which clock it has.
 clock_name <- function(x) {
-  if (x$view$real.time) "real time" else "CPU time"
+  if (!x$view$real.time) {
+    return("CPU time")
+  }
+  if (x$info$sampler %in% "log") "time" else "real time"
 }
 
 # "real time per run, 3 runs", or "real time" for one run.

@@ -49,7 +49,8 @@ log_interval <- function(length) {
     return(shared)
   }
   usual <- min(stats::median(length), sum(length) / 1000)
-  max(1, round(signif(max(usual, sum(length) / (1e5 + 10 * length(length))), 1)))
+  shortest <- sum(length) / (1e5 + 10 * length(length))
+  round(signif(max(1, usual, shortest), 1L))
 }
 
 # The sample that each line of the log repeats. Rounding along time would let a
@@ -91,7 +92,8 @@ log_stacks <- function(x, stack) {
     # A line with no function can only come last.
     (is.na(fun) & !c(TRUE, is_workers)[x$stacks$parent + 1L])
   frames <- log_frames(x)
-  label <- replace(x$stacks$frame, is_hidden | !nzchar(frames)[x$stacks$frame], NA)
+  is_blank <- !nzchar(frames)[x$stacks$frame]
+  label <- replace(x$stacks$frame, is_hidden | is_blank, NA)
   # Readers give no time to an empty line.
   is_empty <- c(TRUE, !is_under(x$stacks$parent, !is.na(label)))
   stack[is_empty[stack + 1L]] <- length(label) + 1L

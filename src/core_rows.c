@@ -84,7 +84,7 @@ static bool print_item(text_column *column, size_t row, byte_vector *out) {
   case COLUMN_PATH:
     return print_path(column, column->ids[row], out);
   case COLUMN_INTEGER:
-    return print_number(column->ids[row], out);
+    return column->ids[row] < 0 || print_number(column->ids[row], out);
   default:
     return print_number(whole_number(column->numbers[row]), out);
   }

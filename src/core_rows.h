@@ -26,7 +26,7 @@ typedef enum {
   COLUMN_TEXT,    // labels[row]
   COLUMN_LOOKUP,  // labels[ids[row] - 1], or nothing
   COLUMN_PATH,    // the path to node ids[row]
-  COLUMN_INTEGER, // ids[row]
+  COLUMN_INTEGER, // ids[row], or nothing if negative
   COLUMN_DOUBLE   // numbers[row], rounded
 } column_kind;
 

@@ -11,7 +11,7 @@ timed_profile <- function(paths, duration = 1, ..., runs = 1, native = NULL) {
     pid = 100L + c(0L, workers), worker = c(NA, sprintf("node %d", workers))
   )
   x$functions$library <- unname(c(native, "")[x$functions$name])
-  x$info$runs <- runs
+  x$info[c("runs", "sampler")] <- list(runs, "proftree")
   x$label <- "job"
   x
 }

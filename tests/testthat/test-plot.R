@@ -16,7 +16,8 @@ test_that("boxes are as wide as their rows, and inside their callers", {
   for (view in list(x, prof_invert(x), prof_focus(x, "b"))) {
     tree <- as.data.frame(view)
     boxes <- expect_invisible(plot(view))
-    expect_equal(boxes[c("id", "depth", "name")], tree[c("id", "depth", "name")])
+    shared <- c("id", "depth", "name")
+    expect_equal(boxes[shared], tree[shared])
     expect_equal(boxes$value, tree$total)
     expect_equal(boxes$xmax - boxes$xmin, tree$total)
     caller <- boxes[tree$parent[-1L], ]
@@ -113,7 +114,8 @@ test_that("the hot leaf of a deep stack shows, unless `depth` cuts it", {
   x <- timed_profile(paste0("f", 1:5000, collapse = " > "))
   for (type in types[1:3]) {
     expect_equal(
-      plot(x, type)$label, c("job  1 s", "f1 (+4,998 nested)  1 s", "f5000  1 s")
+      plot(x, type)$label,
+      c("job  1 s", "f1 (+4,998 nested)  1 s", "f5000  1 s")
     )
     expect_equal(plot(x, type, depth = 2)$name, c("job", "f1", "f2"))
     expect_equal(nrow(plot(x, type, depth = Inf)), 5001L)
@@ -149,7 +151,8 @@ test_that("any name works on a plain or a tiny device", {
   x <- rich_profile()
   x$functions$name[[1L]] <- x$label <- "\u4e2d\u00e9\n\u001b[31m"
   for (inches in c(0.3, 7)) {
-    grDevices::postscript(withr::local_tempfile(), width = inches, height = inches)
+    path <- withr::local_tempfile()
+    grDevices::postscript(path, width = inches, height = inches)
     for (type in types) {
       expect_silent(plot(x, type))
     }

@@ -36,16 +36,22 @@ read_pprof <- function(x) {
   values <- do.call(rbind, lapply(samples, function(sample) {
     read_message(sample$`2`, packed = TRUE)
   }))
-  colnames(values) <- strings[sapply(lapply(part(1), read_message), `[[`, 1) + 1]
+  types <- vapply(lapply(part(1), read_message), `[[`, 0, "1")
+  colnames(values) <- strings[types + 1]
   rowsum(values, vapply(samples, function(sample) {
-    paste(rev(places[read_message(sample$`1`, packed = TRUE)]), collapse = " > ")
+    stack <- read_message(sample$`1`, packed = TRUE)
+    paste(rev(places[stack]), collapse = " > ")
   }, ""))
 }
 
 profile_with_lines <- function() {
   prof_read(local_log(c(
     "line profiling: sample.interval=1000000", "#File 1: a.R",
-    "\"g\" 1#3 \"doTryCatch\" \"tryCatchOne\" \"tryCatchList\" \"tryCatch\" 1#2 \"f\" ",
+    paste0(
+      "\"g\" 1#3 ",
+      stack_lines("tryCatch > tryCatchList > tryCatchOne > doTryCatch"),
+      "1#2 \"f\" "
+    ),
     "1#4 \"f\" 1#5 \"f\" 1#9 ",
     "1#9 "
   )))
@@ -57,7 +63,7 @@ test_that("pprof has each measure per run, beyond 32 bits", {
     cpu = c(4, 2, 0), alloc = c(0, 0, 6e9), runs = 2, native = c(c = "x.so")
   )
   expect_equal(read_pprof(x), rbind(
-    f = c(real = 1e9, cpu = 1e9, wait = 0, alloc = 0),
+    f = c(time = 1e9, cpu = 1e9, wait = 0, alloc = 0),
     "f > c [x.so]" = c(5e9, 2e9, 3e9, 3e9)
   ))
   expect_equal(colnames(read_pprof(update(x, real.time = FALSE)))[[1L]], "cpu")
@@ -71,8 +77,9 @@ test_that("pprof keeps lines through folding, and recursion", {
 
 test_that("workers' time is a measure of its own", {
   x <- profile_in_lanes()
-  expect_equal(colSums(read_pprof(x)), c(real = 5e9, workers = 6e9))
-  expect_true("summary: 5000000000 6000000000" %in% export_lines(x, "callgrind"))
+  expect_equal(colSums(read_pprof(x)), c(time = 5e9, workers = 6e9))
+  lines <- export_lines(x, "callgrind")
+  expect_true("summary: 5000000000 6000000000" %in% lines)
 })
 
 test_that("callgrind names things once, and counts recursion once", {

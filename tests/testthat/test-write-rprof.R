@@ -13,10 +13,7 @@ test_that("a log comes back line for line", {
 
 test_that("every call path is right to within one interval", {
   withr::local_seed(1L)
-  x <- update(
-    random_timed_profile(2000L),
-    collapse.recursion = FALSE
-  )
+  x <- update(random_timed_profile(2000L), collapse.recursion = FALSE)
   log <- prof_read(local_export(x, "rprof"), collapse.recursion = FALSE)
   expected <- by_path(x)
   actual <- by_path(log)[names(expected)]
@@ -32,7 +29,10 @@ test_that("a regular pattern does not fall in step with the interval", {
 })
 
 test_that("a log has all runs, on the view's clock, in order", {
-  x <- timed_profile(c("f", "sleep", "f"), c(1, 6, 3), cpu = c(1, 0, 3), runs = 2)
+  x <- timed_profile(
+    c("f", "sleep", "f"), c(1, 6, 3),
+    cpu = c(1, 0, 3), runs = 2
+  )
   log <- prof_read(local_export(x, "rprof"))
   expect_equal(by_path(log), c(sleep = 6, f = 4))
   expect_equal(rle(prof_samples(log)$stack)$values, c("f", "sleep", "f"))

@@ -1,5 +1,5 @@
 export_json <- function(x, format) {
-  skip_if_not_installed("jsonlite")
+  testthat::skip_if_not_installed("jsonlite")
   jsonlite::read_json(local_export(x, format))
 }
 
@@ -22,7 +22,8 @@ chrome_events <- function(x) {
 }
 
 test_that("folded stacks have self time per run, in whole nanoseconds", {
-  x <- timed_profile(c("f > g", "f", "f > g", "h"), c(2, 2, 2, 1) / 1e4, runs = 2)
+  paths <- c("f > g", "f", "f > g", "h")
+  x <- timed_profile(paths, c(2, 2, 2, 1) / 1e4, runs = 2)
   x$samples$stack[[4L]] <- 0L
   expected <- c("<top level> 50000", "f 100000", "f;g 200000")
   expect_equal(export_lines(x, "folded"), expected)
@@ -36,8 +37,10 @@ test_that("folded names cannot be misread", {
 })
 
 test_that("folded stacks give workers a root of their own", {
-  expect_equal(sub("000000000$", "", export_lines(profile_in_lanes(), "folded")), c(
-    "<top level>;f 1", "<top level>;f;wait 4", "<workers>;g 3", "<workers>;g;h 3"
+  lines <- export_lines(profile_in_lanes(), "folded")
+  expect_equal(sub("000000000$", "", lines), c(
+    "<top level>;f 1", "<top level>;f;wait 4",
+    "<workers>;g 3", "<workers>;g;h 3"
   ))
 })
 
@@ -79,7 +82,8 @@ test_that("a Chrome trace nests spans, callers first, a process a worker", {
 test_that("a function ends before its next call starts", {
   events <- export_json(timed_profile(c("g > f", "f")), "chrome")$traceEvents
   expect_equal(
-    unlist(lapply(events, `[[`, "dur")), c(2e6, 1e6, 1e6, 1e6) - c(0, 1, 1, 0) / 1024,
+    unlist(lapply(events, `[[`, "dur")),
+    c(2e6, 1e6, 1e6, 1e6) - c(0, 1, 1, 0) / 1024,
     tolerance = 0
   )
 })

@@ -58,7 +58,10 @@ test_that("an edited profile gives an error and the old file stays", {
   x <- profile_of(f = 2)
   x$samples$duration[[1L]] <- Inf
   for (format in setdiff(formats, "html")) {
-    expect_error(prof_write(x, path, format), class = "proftree_error_malformed")
+    expect_error(
+      prof_write(x, path, format),
+      class = "proftree_error_malformed"
+    )
   }
   expect_equal(readLines(path), "old")
 })
@@ -93,7 +96,8 @@ test_that("running out of space is an error in every format", {
   script <- withr::local_tempfile(lines = deparse(bquote(
     for (format in .(formats)) {
       path <- file.path(.(folder), format)
-      failure <- try(proftree::prof_write(readRDS(.(saved)), path, format), TRUE)
+      x <- readRDS(.(saved))
+      failure <- try(proftree::prof_write(x, path, format), silent = TRUE)
       writeLines(class(attr(failure, "condition"))[[1L]])
     }
   )))
