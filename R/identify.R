@@ -40,13 +40,14 @@ frame_clues <- function(x, outline, lines, key) {
   is_unfamiliar <- !is_open & !is_base & !label %in% funs$name &
     !grepl("::", label, fixed = TRUE)
   first <- lines$first[key]
+  first_if <- function(holds) replace(first, !is_true(holds[x$frames$fun]), NA)
   clues <- list(
     functions = c(funs, list(origin = seq_along(funs$line))),
     is_open = is_open,
     named = named_at(lines$present, funs, key, own, x$frames$fun),
     first = first,
-    again = (lines$again %else% self_passing(x, lines, funs))[key],
-    alias = replace(first, !is_true(is_unfamiliar[x$frames$fun]), NA)
+    again = lines$again[key] %else% self_passing(x, first_if(is_open), funs),
+    alias = first_if(is_unfamiliar)
   )
   add_shared(add_aliases(clues, label[x$frames$fun]), lines, key)
 }
@@ -60,15 +61,15 @@ named_at <- function(present, funs, key, own, label) {
   replace(named, is.na(label), NA)
 }
 
-# The function of each line that passes it on, as in `lapply(x, walk)`.
-self_passing <- function(x, lines, funs) {
-  name <- funs$name[lines$first]
-  text <- at_lines(x$files$text, lines$file, lines$line)
-  is_passed <- !is.na(name) & grepl(
-    "^(.+)\n.*[(,=] *\\1 *[,)]", paste(name, text, sep = "\n"),
+# Each frame's `fun`, if its line passes that on, as `lapply(x, walk)` does.
+self_passing <- function(x, fun, funs) {
+  rows <- which(!is.na(funs$name[fun]))
+  text <- at_lines(x$files$text, x$frames$file[rows], x$frames$line[rows])
+  is_passed <- grepl(
+    "^(.+)\n.*[(,=] *\\1 *[,)]", paste(funs$name[fun[rows]], text, sep = "\n"),
     perl = TRUE, useBytes = TRUE
   )
-  replace(lines$first, !is_passed, NA)
+  replace(fun, !occurs(rows[is_passed], length(fun)), NA)
 }
 
 # A function with no name takes the one that it is called by, such as `add_one`
@@ -97,12 +98,17 @@ add_shared <- function(clues, lines, key) {
 }
 
 # The kinds of `calls`, as src/core_calls.h describes them, and the one that is
-# each stack's. Those in one `context` were made in the same way from one line.
-group_calls <- function(x, key) {
+# each stack's, or NA if it cannot be any of `funs`. Those in one `context` were
+# made in the same way from one line.
+group_calls <- function(x, key, funs) {
   names <- x$functions$name
   role <- match(names, c(".local", "standardGeneric"), 0L) + 1L
   role[names %in% overhead_labels | !is.na(x$functions$library)] <- 0L
-  groups <- .Call(C_group_calls, x, key, role)
+  is_wanted <- is.na(x$functions$library) & (
+    names %in% c(funs$name, funs$generic, ".local") |
+      occurs(x$frames$fun[!is.na(key)], length(names))
+  )
+  groups <- .Call(C_group_calls, x, key, role, as.integer(is_wanted))
   calls <- groups$calls
   calls$label <- x$frames$fun[calls$frame]
   calls$caller <- x$frames$fun[calls$above]
@@ -126,7 +132,7 @@ identify_calls <- function(x, calls, clues) {
   # Only code that was given a function can call it by a placeholder.
   is_direct <- is_true(calls$caller_key == calls$key) &
     (x$functions$name != "<Anonymous>")[calls$label]
-  is_open <- is_true(clues$is_open[calls$label] | calls$is_method) & !is_direct
+  is_open <- (clues$is_open[calls$label] | calls$is_method) & !is_direct
   if_open <- function(name) replace(clue(name), !is_open, NA)
   fun <- clue("named") %else% if_open("first") %else% clue("alias")
   fun[calls$repeated] <- if_open("again")[calls$repeated]
@@ -146,7 +152,5 @@ identify_calls <- function(x, calls, clues) {
     !is_foreign & !calls$is_method & (is_named | !clues$is_open[calls$label])
   })
   by_name <- sole_value(as_label[fun], fun, length(x$functions$name))
-  fun <- fun %else%
-    replace(by_name[calls$label], calls$works | calls$is_method, NA)
-  replace(fun, !is_true(is.na(x$functions$library)[calls$label]), NA)
+  fun %else% replace(by_name[calls$label], calls$works | calls$is_method, NA)
 }

@@ -9,7 +9,7 @@ name_functions <- function(x, outlines) {
   lines <- c(lines, explain_lines(outline, lines))
   clues <- frame_clues(x, outline, lines, key)
   funs <- clues$functions
-  groups <- group_calls(x, key)
+  groups <- group_calls(x, key, funs)
   calls <- groups$calls
   calls$fun <- identify_calls(x, calls, clues)
   # A definition's first line is top-level code, until the function runs there.
@@ -78,6 +78,7 @@ rename_calls <- function(x, calls, of_stack, shown, is_open) {
   generics <- unique(calls$generic)
   names <- c(labels, shown, generics)
   id <- match(names, replace(names, which(!is.na(x$functions$library)), NA))
+  # By stack; NA for those that cannot change.
   fun <- (id[length(labels) + calls$fun] %else% calls$label)[of_stack]
 
   # Folding joins a method to a generic of the same name.
@@ -94,7 +95,7 @@ rename_calls <- function(x, calls, of_stack, shown, is_open) {
   set_stack_functions(x, fun, names)
 }
 
-# `fun` is by stack, and points into `names`, which start with those in `x`.
+# `fun` is by stack: NA, or a position in `names`, which start with `x`'s.
 # Leaves equal and unused rows for compact_profile().
 set_stack_functions <- function(x, fun, names) {
   changed <- which(fun != x$frames$fun[x$stacks$frame])

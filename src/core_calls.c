@@ -84,11 +84,10 @@ static int32_t add_call(const profile *source, const stack_facts *facts,
   return call;
 }
 
-status group_calls(const profile *source, const int32_t *line,
-                   const int32_t *role, int32_t *stack_call,
-                   call_table *table) {
+status group_calls(const profile *source, call_inputs inputs,
+                   int32_t *stack_call, call_table *table) {
   for (int32_t i = 0; i < source->frame_count; i++) {
-    if (line[i] > source->frame_count) {
+    if (inputs.line[i] > source->frame_count) {
       return STATUS_MALFORMED;
     }
   }
@@ -96,12 +95,15 @@ status group_calls(const profile *source, const int32_t *line,
   int32_t *open = calloc((size_t)source->frame_count + 1, sizeof *open);
   bool ok = facts != NULL && open != NULL;
   if (ok) {
-    note_neighbours(source, line, role, facts);
-    note_repeats(source, line, facts, open);
+    note_neighbours(source, inputs.line, inputs.role, facts);
+    note_repeats(source, inputs.line, facts, open);
   }
   for (int32_t stack = 1; ok && stack <= source->stack_count; stack++) {
-    stack_call[stack - 1] = add_call(source, facts, stack, table);
-    ok = stack_call[stack - 1] != 0;
+    const int32_t function = leaf_function(source, stack);
+    const bool is_wanted = function > 0 && inputs.is_wanted[function - 1] > 0;
+    stack_call[stack - 1] =
+        is_wanted ? add_call(source, facts, stack, table) : 0;
+    ok = !is_wanted || stack_call[stack - 1] != 0;
   }
   free(facts);
   free(open);

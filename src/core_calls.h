@@ -24,10 +24,15 @@ typedef struct {
   double_vector excess; // by call: its self time less its callers'
 } call_table;
 
-// `line` numbers each frame's line, up to the count of frames, and `role` is by
-// function. Fills `stack_call` with each stack's call.
-status group_calls(const profile *source, const int32_t *line,
-                   const int32_t *role, int32_t *stack_call, call_table *table);
+typedef struct {
+  const int32_t *line;      // by frame: an id, up to the count of frames
+  const int32_t *role;      // by function
+  const int32_t *is_wanted; // by function
+} call_inputs;
+
+// Fills `stack_call` with each stack's call, or 0 if it is not wanted.
+status group_calls(const profile *source, call_inputs inputs,
+                   int32_t *stack_call, call_table *table);
 void call_table_free(call_table *table);
 
 #endif

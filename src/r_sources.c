@@ -22,6 +22,7 @@ typedef struct {
   SEXP x;
   SEXP lines;
   SEXP roles;
+  SEXP wanted;
   call_table table;
 } calls_job;
 
@@ -63,21 +64,26 @@ static SEXP calls_to_list(const call_table *table) {
 static SEXP run_calls_job(void *data) {
   calls_job *job = data;
   const profile source = as_profile(job->x);
-  const int32_t *line = checked_integers(job->lines, source.frame_count);
-  const int32_t *role = checked_integers(job->roles, source.function_count);
+  const call_inputs inputs = {
+      checked_integers(job->lines, source.frame_count),
+      checked_integers(job->roles, source.function_count),
+      checked_integers(job->wanted, source.function_count)};
   SEXP result = PROTECT(new_list((const char *[]){"of_stack", "calls", ""}));
   int32_t *stack_call = add_integers(result, 0, (size_t)source.stack_count);
-  check_status(group_calls(&source, line, role, stack_call, &job->table));
+  check_status(group_calls(&source, inputs, stack_call, &job->table));
+  for (int32_t i = 0; i < source.stack_count; i++) {
+    stack_call[i] = id_or_na(stack_call[i]);
+  }
   SET_VECTOR_ELT(result, 1, calls_to_list(&job->table));
   UNPROTECT(1);
   return result;
 }
 
-static SEXP ffi_group_calls(SEXP x, SEXP lines, SEXP roles) {
-  calls_job job = {.x = x, .lines = lines, .roles = roles};
+static SEXP ffi_group_calls(SEXP x, SEXP lines, SEXP roles, SEXP wanted) {
+  calls_job job = {.x = x, .lines = lines, .roles = roles, .wanted = wanted};
   return R_ExecWithCleanup(run_calls_job, &job, free_calls_job, &job);
 }
 
 const R_CallMethodDef sources_routines[] = {
     ROUTINE(find_srcfiles, 1), ROUTINE(settled_value, 2), ROUTINE(outline, 1),
-    ROUTINE(group_calls, 3), END_OF_ROUTINES};
+    ROUTINE(group_calls, 4), END_OF_ROUTINES};

@@ -71,7 +71,7 @@ time_recording <- function(fill) {
   define("wait <- function() {\n  Sys.sleep(0.005)\n}", env)
   fill(env)
   recorded <- median_time(
-    prof_tree(wait(), times = 1, gc = FALSE, eval.frame = env), 21L
+    prof_tree(env$wait(), times = 1, gc = FALSE, eval.frame = env), 21L
   )
   1000 * (recorded - median_time(env$wait(), 21L))
 }
