@@ -116,8 +116,8 @@ has_function <- function(x, names) {
   found <- c(FALSE, is_under(x$stacks$parent, is_call_to(x, names)))
   if (compile_name %in% names) {
     tree <- call_path_tree(x)
-    is_compiling <- is_under(tree$parent, is_function_row(x, tree, compile_name))
-    found <- found | is_compiling[tree$stack.row]
+    # It is a leaf, so no row is under it.
+    found <- found | is_function_row(x, tree, compile_name)[tree$stack.row]
   }
   found
 }

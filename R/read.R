@@ -19,7 +19,8 @@
 #'
 #' @param file One or more paths, or a connection. A file may be compressed with
 #'   gzip, bzip2 or xz. An open connection is read from where it is and left
-#'   open; any other is opened and closed.
+#'   open; any other is opened and closed. One that is open in text mode hides
+#'   a missing last line end.
 #' @inheritParams update.prof_tree
 #' @param verbose Whether a long read shows a progress bar.
 #' @return A `prof_tree`.
@@ -116,7 +117,13 @@ feed_path <- function(reader, path, verbose) {
   connection <- file(path)
   # file() has looked for compression. Without it, C reads and R copies nothing.
   if (summary(connection)$class != "file") {
-    return(feed_connection(reader, connection, verbose))
+    return(withCallingHandlers(
+      feed_connection(reader, connection, verbose),
+      warning = function(condition) {
+        cause <- conditionMessage(condition)
+        stop_proftree("file", "It is cut off or damaged: %s.", cause)
+      }
+    ))
   }
   close(connection)
   if (!.Call(C_reader_open, reader, path)) {

@@ -49,8 +49,10 @@
 #' | `<deep stack>` | Frames that R left out of a stack too long to write |
 #' | `<waiting>` | A wait whose call is not known |
 #' | `<not sampled>` | Time that was measured, but of which there is no sample |
-#' | `<idle>` | R at its prompt, between [prof_start()] and [prof_stop()] |
+#' | `<idle>` | R at its prompt, or a worker waiting for its next task |
 #' | `<workers>` | Other processes, in worker-seconds |
+#' | `<transfer>` | A worker reading its task or sending its result |
+#' | `<engine>`, `<future>` | Where a worker's own frames start, if not folded |
 #'
 #' @param x A profile.
 #' @param row.names,optional,... Ignored.

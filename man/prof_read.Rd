@@ -14,7 +14,8 @@ prof_read(
 \arguments{
 \item{file}{One or more paths, or a connection. A file may be compressed with
 gzip, bzip2 or xz. An open connection is read from where it is and left
-open; any other is opened and closed.}
+open; any other is opened and closed. One that is open in text mode hides
+a missing last line end.}
 
 \item{collapse.recursion}{Whether \code{Recall} goes, and a block of up to 64
 frames that repeats becomes one copy: \verb{f g f g h} is \verb{f g h}.}

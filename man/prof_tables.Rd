@@ -82,8 +82,10 @@ A profile with native frames also has the columns \code{native} and \code{librar
    \verb{<deep stack>} \tab Frames that R left out of a stack too long to write \cr
    \verb{<waiting>} \tab A wait whose call is not known \cr
    \verb{<not sampled>} \tab Time that was measured, but of which there is no sample \cr
-   \verb{<idle>} \tab R at its prompt, between \code{\link[=prof_start]{prof_start()}} and \code{\link[=prof_stop]{prof_stop()}} \cr
+   \verb{<idle>} \tab R at its prompt, or a worker waiting for its next task \cr
    \verb{<workers>} \tab Other processes, in worker-seconds \cr
+   \verb{<transfer>} \tab A worker reading its task or sending its result \cr
+   \verb{<engine>}, \verb{<future>} \tab Where a worker's own frames start, if not folded \cr
 }
 }
 

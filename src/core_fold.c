@@ -127,7 +127,8 @@ static int32_t shown_function(const folder *self, stack_state *state,
     return function;
   }
   if (context == IN_DISPATCH && function == node_function(self->tree, node)) {
-    state->context = ANYWHERE;
+    // A builtin's S4 method makes a third frame of that name.
+    state->context = rule.then;
     return 0;
   }
   state->context = rule.then;

@@ -222,10 +222,12 @@ static int32_t scan(tokenizer *self, span text, ending_hash hashes) {
   if (span_has(text, '\0')) {
     return STACK_DAMAGED;
   }
-  self->scanned.size = 0;
+  // Lines tend to have as many new frames as the last one had.
+  size_t wanted = self->scanned.size + 1;
   size_t searched = 1;
-  for (span rest = text; rest.size > 0;) {
-    const int32_t result = scan_frames(self, &rest, &hashes, 2 * searched);
+  self->scanned.size = 0;
+  for (span rest = text; rest.size > 0; wanted *= 2) {
+    const int32_t result = scan_frames(self, &rest, &hashes, wanted);
     if (result <= 0) {
       return result;
     }

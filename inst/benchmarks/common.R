@@ -1,5 +1,4 @@
-# What the benchmarks share. Load it with
-#   source(system.file("benchmarks", "common.R", package = "proftree"))
+# What the benchmarks share; each sources this file from the installed package.
 # Inputs are made once and kept in the folder that PROFTREE_BENCH_DIR names.
 
 bench_path <- function(name) {

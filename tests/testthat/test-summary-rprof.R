@@ -202,7 +202,7 @@ test_that("differences 12 to 15: series have the right rows and labels", {
   expect_identical(statistics[["max.vsize.large"]], mib)
   expect_identical(label(index = 1), "\"h\"")
   expect_identical(label(exclude = "g"), "\"h\":\"f\"")
-  expect_identical(label(index = 1, exclude = c("f", "g", "h")), "<no location>")
+  expect_identical(label(index = 1, exclude = letters), "<no location>")
 })
 
 test_that("differences 17, 18 and 22: what is no sample makes no row", {

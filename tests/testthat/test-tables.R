@@ -95,10 +95,10 @@ test_that("samples are in time order, and not per run", {
 
 test_that("prof_info() agrees with the root", {
   info <- prof_info(recorded_profile())
-  expect_identical(
-    as.list(info[c("runs", "wall", "cpu", "wait", "gc", "samples", "interval")]),
-    list(runs = 2, wall = 4, cpu = 2, wait = 2, gc = 0.5, samples = 4L, interval = 2)
+  expected <- list(
+    runs = 2, wall = 4, cpu = 2, wait = 2, gc = 0.5, samples = 4L, interval = 2
   )
+  expect_identical(as.list(info[names(expected)]), expected)
   log <- c("memory profiling: sample.interval=1", ":1:2:56:0:", ":1:1:56:0:")
   expect_identical(prof_info(prof_read(local_log(log)))$peak, 80)
 })

@@ -1,6 +1,6 @@
 # The path that one stack, given innermost first as in a log, folds to.
 folded <- function(frames, ...) {
-  path <- paste(rev(strsplit(frames, " ", fixed = TRUE)[[1L]]), collapse = " > ")
+  path <- paste(rev(strsplit(frames, " ")[[1L]]), collapse = " > ")
   prof_samples(update(profile_from(path), ...))$stack
 }
 
@@ -25,6 +25,7 @@ test_that("R's own machinery is folded, and update() brings it back", {
     "g.default NextMethod g.a g" = "g > g.a > g.default",
     "[.cls [" = "[ > [.cls",
     "length.cls length length" = "length > length.cls",
+    "f length length length" = "length > f",
     "f gen standardGeneric gen" = "gen > f",
     "f .local area standardGeneric area" = "area > f",
     "m .External2 S7::S7_dispatch gen" = "gen > m",
@@ -40,7 +41,8 @@ test_that("R's own machinery is folded, and update() brings it back", {
     "<GC> cmpfun compiler:::tryCmpfun f" = "f > <compile>"
   )
   for (frames in names(cases)) {
-    expect_identical(folded(frames, collapse.recursion = FALSE), cases[[frames]])
+    simple <- folded(frames, collapse.recursion = FALSE)
+    expect_identical(simple, cases[[frames]])
     raw <- folded(frames, collapse.recursion = FALSE, simplify = FALSE)
     expect_identical(rev(split_paths(raw)[[1L]]), strsplit(frames, " ")[[1L]])
   }
@@ -87,7 +89,8 @@ test_that("cycles of up to 64 frames are collapsed", {
 test_that("random trees match a naive count, in every view", {
   withr::local_seed(1L)
   for (i in 1:25) {
-    paths <- sample(random_paths(30L, letters[1:(2L + i %% 4L)], 14L), 60L, TRUE)
+    names <- letters[1:(2L + i %% 4L)]
+    paths <- sample(random_paths(30L, names, 14L), 60L, TRUE)
     x <- profile_from(paths)
     for (collapsed in c(TRUE, FALSE)) {
       x <- update(x, collapse.recursion = collapsed)
