@@ -179,11 +179,11 @@ change_cells <- function(rows, whole, unit) {
   alloc <- rows$new.alloc - rows$old.alloc
   alloc[abs(alloc) < 0.25 * pmax(rows$old.alloc, rows$new.alloc)] <- 0
   alloc[abs(alloc) < 0.05 * max(whole$old.alloc, whole$new.alloc)] <- 0
-  lower <- sub(" .*", "", signed(pmax(rows$lower, -rows$old.total)))
+  limit <- function(values) sub("^[+-]<.*", "~0", sub(" .*", "", signed(values)))
   columns <- list(
     old = cells(rows$old.total, "total"), new = cells(rows$new.total, "total"),
     change = signed(change_of(rows)),
-    interval = paste(lower, "to", sub(" .*", "", signed(rows$upper))),
+    interval = paste(limit(rows$lower), "to", limit(rows$upper)),
     alloc = signed(alloc, "alloc")
   )
   columns[names(columns) != "alloc" | any(nzchar(columns$alloc))]

@@ -54,7 +54,7 @@ format.prof_comparison <- function(x, n = 8, unit = "auto", width = NULL, ...) {
   check_unit(unit)
   console <- new_console(width)
   names <- clip_text(display_text(names(x$profiles)), 34L, console)
-  infos <- lapply(x$profiles, prof_info)
+  infos <- x$overall
   pairs <- lapply(names[-1L], function(name) c(names[[1L]], name))
   verdicts <- unlist(Map(verdict_text, x$changes, pairs))
   details <- Map(function(change, pair) {
@@ -152,6 +152,15 @@ comparison_notes <- function(x, names, infos) {
         "drifts.", widened, "for that. Use `times` of 5 or more."
       )
     ),
+    if (length(x$shared) > 0L) {
+      costs <- c(
+        load = "time lost to other programs", collections = "collections"
+      )
+      sprintf(
+        "Shared out among the versions, as luck: %s.",
+        paste(costs[x$shared], collapse = ", and ")
+      )
+    },
     if (x$design == "few runs" && is.null(x$profiles[[1L]]$first)) {
       "These were first runs, with whatever loading and compiling they needed."
     },

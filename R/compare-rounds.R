@@ -11,6 +11,9 @@ wanted_rounds <- 6L
 fewest_rounds <- 4L
 patience_seconds <- 30
 
+# Half the width of an interval that is narrow enough, as a share of the whole.
+wanted_margin <- 0.04
+
 # Returns each version's profile, and its `blocks` as rows of stretch_table().
 # With n versions, groups 1 to n are the first runs, the next n are the rounds,
 # and the last is thrown away.
@@ -36,24 +39,45 @@ record_versions <- function(codes, envs, plan, settings) {
       }
       run_first(recorder, tasks[[version]], version)$seconds
     }, 0)
-    run_rounds(plan, seconds, function(version, is_kept, runs, seconds) {
+    run_block <- function(version, is_kept, runs, seconds) {
       running <<- version
       group <- count + if (is_kept) version else count + 1L
       block <- run_repeats(recorder, repeats[[version]], group, runs, seconds)
       block[["wall"]] / block[["runs"]]
+    }
+    run_rounds(plan, seconds, run_block, function() {
+      is_clear(version_blocks(recorder, count))
     })
   })
-  stretches <- stretch_table(result$recorder)
-  blocks <- lapply(count + seq_len(count), function(group) {
+  list(
+    profiles = result$profiles, blocks = version_blocks(result$recorder, count)
+  )
+}
+
+version_blocks <- function(recorder, count) {
+  stretches <- stretch_table(recorder)
+  lapply(count + seq_len(count), function(group) {
     take_rows(stretches, stretches$group == group)
   })
-  list(profiles = result$profiles, blocks = blocks)
+}
+
+# Whether more rounds would tell little. Stopping as soon as a change is
+# significant would make false ones, so only an overwhelming change counts.
+is_clear <- function(blocks) {
+  critical <- critical_value(false_verdict_rate, length(blocks[[1L]]$runs) - 1)
+  is_clear_by_clock <- lapply(c(TRUE, FALSE), function(real_time) {
+    changes <- whole_changes(blocks, real_time)
+    margin <- critical * sqrt(changes$variance)
+    margin < pmax(wanted_margin, abs(changes$log.ratio) / 4)
+  })
+  isTRUE(all(is_clear_by_clock[[1L]] | is_clear_by_clock[[2L]]))
 }
 
 # `seconds` is what each version's first run took. `run_block()` takes a
 # version, whether the block counts, and its limits in runs and seconds, and
-# returns the seconds per run.
-run_rounds <- function(plan, seconds, run_block) {
+# returns the seconds per run. Rounds go on past `plan$target.time`, up to
+# `plan$longest.time`, until `is_enough()`.
+run_rounds <- function(plan, seconds, run_block, is_enough) {
   restore_seed <- hold_seed()
   on.exit(restore_seed())
   count <- length(seconds)
@@ -68,7 +92,13 @@ run_rounds <- function(plan, seconds, run_block) {
   show_progress <- progress_bar(plan$verbose, environment())
   start <- now()
   done <- 0L
-  while ((share <- share_done(plan, limits, done, now() - start, count)) < 1) {
+  repeat {
+    spent <- now() - start
+    share <- share_done(limits, done, spent, count * plan$longest.time)
+    is_due <- share_done(limits, done, spent, count * plan$target.time) >= 1
+    if (share >= 1 || (is_due && is_enough())) {
+      break
+    }
     show_progress(share)
     done <- done + 1L
     rewind_seed <- hold_seed()
@@ -102,12 +132,12 @@ block_limits <- function(plan, slowest, collects) {
   list(seconds = seconds, runs = function(round) runs)
 }
 
-share_done <- function(plan, limits, rounds, seconds, count) {
+share_done <- function(limits, rounds, seconds, budget) {
   if (!is.null(limits$rounds)) {
     return(if (rounds < limits$rounds) rounds / limits$rounds else 1)
   }
   needed <- if (seconds < patience_seconds) wanted_rounds else fewest_rounds
-  min(rounds / needed, seconds / (count * plan$target.time), na.rm = TRUE)
+  min(rounds / needed, seconds / budget, na.rm = TRUE)
 }
 
 # Returns a function that gives each round's order. Every `count` rounds are the

@@ -36,8 +36,8 @@ function_types <- c(old.name = "character", new.name = "character")
 # is NULL if they were not run in rounds. Returns the `paths`, the `functions`,
 # and the whole's `ratio` of new to old, followed by its interval.
 compare_pair <- function(profiles, blocks, drift, comparisons) {
-  if (!is.null(blocks)) {
-    profiles <- Map(spread_unseen_waits, profiles, blocks)
+  if (is.null(blocks)) {
+    profiles <- lapply(profiles, spread_waits_evenly)
   }
   union <- unite_profiles(profiles)
   sides <- lapply(union$sides, describe_side, union)
@@ -57,18 +57,34 @@ compare_pair <- function(profiles, blocks, drift, comparisons) {
   c(change_tables(union, sides, limits), list(ratio = ratio))
 }
 
-# R's CPU timer leaves one row for all the waiting, but each block's is known.
-spread_unseen_waits <- function(x, blocks) {
-  row <- which(x$samples$stack %in% which(stack_names(x) == "<waiting>"))
-  waits <- pmax(blocks$wall - blocks$cpu, 0)
-  if (x$info$sampler != "timer" || length(row) != 1L || sum(waits) == 0) {
+# R's CPU timer leaves one row for all the waiting, which would pass for a fluke
+# of the last run. This splits it among the `runs`, in proportion to `weights`.
+spread_unseen_waits <- function(x, runs, weights) {
+  row <- unseen_wait_row(x)
+  if (length(row) == 0L || sum(weights) == 0) {
     return(x)
   }
-  added <- take_rows(x$samples, rep(row, length(waits)))
-  added$run <- as.integer(blocks$first.run)
-  added$duration <- added$duration * waits / sum(waits)
+  added <- take_rows(x$samples, rep(row, length(runs)))
+  added$run <- as.integer(runs)
+  added$duration <- added$duration * proportions(weights)
+  added[intersect(c("alloc", "cons"), names(added))] <- list(0 * weights)
   x$samples <- Map(c, take_rows(x$samples, -row), added)
   x
+}
+
+unseen_wait_row <- function(x) {
+  if (x$info$sampler == "timer") {
+    is_wait <- x$samples$stack %in% which(stack_names(x) == "<waiting>")
+    utils::tail(which(is_wait & !is_worker_sample(x)), 1L)
+  }
+}
+
+# Into as many pieces as the timer would have taken samples.
+spread_waits_evenly <- function(x) {
+  seconds <- sum(x$samples$duration[unseen_wait_row(x)])
+  count <- min(ceiling(seconds / timer_interval(NULL)), 1e4)
+  runs <- ceiling((seq_len(count) - 0.5) / count * x$info$runs)
+  spread_unseen_waits(x, runs, rep(1, count))
 }
 
 # Adds each item's `total`, `self` and `bytes`, and the variance of its total if
@@ -77,6 +93,9 @@ describe_side <- function(side, union) {
   side$total <- item_totals(union, side$time, side$row)
   side$self <- item_selves(union, side$time, side$row)
   side$independent <- item_totals(union, side$time^2, side$row)
+  side$sample <- stats::median(side$time[side$time > 0])
+  # The clock gives the whole, so one long sample adds no doubt to that.
+  side$independent[[1L]] <- sum(side$total[[1L]] * side$sample, na.rm = TRUE)
   side$bytes <- if (is.null(side$alloc)) {
     rep(NA_real_, length(side$total))
   } else {
@@ -85,10 +104,14 @@ describe_side <- function(side, union) {
   side
 }
 
-# Returns a function that gives every item's residual in one block. `runs` is
-# the number of runs in each block.
+# `runs` is the number of runs in each block.
+block_of_runs <- function(run, runs) {
+  pmax(findInterval(run, offsets(runs) + 1), 1L)
+}
+
+# Returns a function that gives every item's residual in one block.
 block_residuals <- function(union, side, runs) {
-  block <- pmax(findInterval(side$run, offsets(runs) + 1), 1L)
+  block <- block_of_runs(side$run, runs)
   order <- order(block, method = "radix")
   counts <- tabulate(block, length(runs))
   starts <- offsets(counts)
@@ -110,8 +133,7 @@ residual_variance <- function(residuals, count) {
 
 # Blocks can agree by luck, but none is known to better than one sample.
 least_variance <- function(side, blocks) {
-  sample <- stats::median(side$time[side$time > 0])
-  pmin(side$independent, blocks * sample^2, na.rm = TRUE)
+  pmin(side$independent, blocks * side$sample^2, na.rm = TRUE)
 }
 
 # The `variance` of each item's change, the `relative` one of the whole's, and
@@ -125,15 +147,25 @@ noise_in_rounds <- function(union, sides, blocks, real_time) {
     residuals[[2L]](round) - residuals[[1L]](round)
   }, rounds)
   least <- lapply(sides, least_variance, rounds)
-  # The whole needs no samples: each block has its own clock.
-  shares <- lapply(blocks, function(block) {
-    clock <- if (real_time) block$wall else block$cpu
-    clock / sum(clock) - block$runs / sum(block$runs)
-  })
   list(
     variance = pmax(variance, least[[1L]] + least[[2L]]),
-    relative = rounds * stats::var(shares[[2L]] - shares[[1L]]),
+    relative = whole_changes(blocks, real_time)$variance[[1L]],
     freedom = rounds - 1
+  )
+}
+
+# For each version but the first, the `log.ratio` of its whole to the first's,
+# and that figure's `variance`. This needs no samples: each block has a clock.
+whole_changes <- function(blocks, real_time) {
+  clocks <- lapply(blocks, `[[`, if (real_time) "wall" else "cpu")
+  runs <- lapply(blocks, `[[`, "runs")
+  means <- vapply(clocks, sum, 0) / vapply(runs, sum, 0)
+  residuals <- Map(`-`, lapply(clocks, proportions), lapply(runs, proportions))
+  list(
+    log.ratio = log(means[-1L] / means[[1L]]),
+    variance = vapply(residuals[-1L], function(residual) {
+      length(residual) * stats::var(residual - residuals[[1L]])
+    }, 0)
   )
 }
 
@@ -160,12 +192,12 @@ noise_apart <- function(union, sides, runs) {
 }
 
 # The number of standard errors that noise exceeds with probability `rate`.
-critical_value <- function(rate, noise) {
-  stats::qt(rate / 2, noise$freedom, lower.tail = FALSE)
+critical_value <- function(rate, freedom) {
+  stats::qt(rate / 2, freedom, lower.tail = FALSE)
 }
 
 ratio_interval <- function(ratio, noise, rate, drift) {
-  spread <- critical_value(rate, noise) * sqrt(noise$relative) + log1p(drift)
+  spread <- critical_value(rate, noise$freedom) * sqrt(noise$relative) + log1p(drift)
   interval <- ratio * exp(c(0, -spread, spread))
   if (all(is.finite(interval))) interval else rep(NA_real_, 3L)
 }
@@ -182,7 +214,7 @@ change_intervals <- function(union, sides, noise, rate, drift) {
   # The workers' whole is tested along with the functions.
   family <- ifelse(is_path & seq_along(old) != root, 1L, 2L)
   tests <- pmax(tabulate(family[is_tested], 2L), 1L)
-  spread <- critical_value(rate / tests, noise)[family] * sqrt(noise$variance) +
+  spread <- critical_value(rate / tests, noise$freedom)[family] * sqrt(noise$variance) +
     pmax(drift * pmin(old, new), negligible)
   list(
     lower = new - old - spread,

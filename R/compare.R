@@ -34,6 +34,13 @@
 #' number of functions and versions, so that with at least 95% confidence all of
 #' them hold at once. They also allow 1% for accidents such as memory layout.
 #'
+#' Two costs fall on a version by luck: time that the system gives to other
+#' programs, and collections of garbage that any version may have left. The
+#' first is shared out by CPU time, and the second by allocation or by the time
+#' in small collections, but only where that halves the variance and gives a
+#' ratio that the plain clock allows. `print()` then says so. The `profiles`
+#' stay as they were recorded.
+#'
 #' `prof_diff()` cannot know whether the machine was as fast for one profile as
 #' for the other, so its intervals are widened by `drift`. They come from how
 #' much each profile's runs differ or, for a log or under five runs, from the
@@ -50,7 +57,9 @@
 #'
 #' @param ... Two or more versions, each a call, as in `old = f(x)`. One without
 #'   a name is named after its code.
-#' @param target.time About how many seconds to spend on each version.
+#' @param target.time About how many seconds to spend on each version. The
+#'   default is 1.5, and up to 4 while the timings are too noisy to show a change
+#'   of 5%.
 #' @param times An exact number of runs for each version, its first included.
 #' @param gc When to collect garbage before a run: `"auto"` if any version takes
 #'   250 ms or more, `TRUE` always, `FALSE` never. These collections are in no
@@ -78,8 +87,8 @@
 #' after <- prof_tree(squares(1000), target.time = 0.2)
 #' prof_diff(before, after)
 #' @export
-prof_compare <- function(..., real.time = TRUE, target.time = 2, times = NULL,
-                         interval = NULL, gc = "auto",
+prof_compare <- function(..., real.time = TRUE, target.time = NULL,
+                         times = NULL, interval = NULL, gc = "auto",
                          collapse.recursion = TRUE, simplify = TRUE,
                          quoted = FALSE, eval.frame = parent.frame(),
                          verbose = interactive(), workers = TRUE,
@@ -94,7 +103,8 @@ prof_compare <- function(..., real.time = TRUE, target.time = 2, times = NULL,
   } else {
     list(eval.frame)
   }
-  plan <- new_plan(target.time, times, gc, verbose)
+  plan <- new_plan(target.time %||% default_seconds[["least"]], times, gc, verbose)
+  plan$longest.time <- target.time %||% default_seconds[["most"]]
   if (identical(gc, "torture")) {
     stop_argument("gc", "\"auto\", TRUE or FALSE: torture distorts times")
   }
@@ -103,11 +113,14 @@ prof_compare <- function(..., real.time = TRUE, target.time = 2, times = NULL,
   )
   record <- record_versions(codes, envs, plan, settings)
   if (length(record$blocks[[1L]]$runs) >= fewest_rounds) {
-    new_comparison(record$profiles, "rounds", layout_drift, record$blocks)
+    new_comparison(record$profiles, "rounds", layout_drift, share_out_luck(record))
   } else {
     new_comparison(record$profiles, "few runs", few_runs_drift)
   }
 }
+
+# For each version.
+default_seconds <- c(least = 1.5, most = 4)
 
 # Equal code differs by this much through accidents such as memory layout.
 layout_drift <- 0.01
@@ -136,7 +149,12 @@ prof_diff <- function(x, y, drift = 0.1) {
       "Make them agree with update(real.time =)."
     ))
   }
-  new_comparison(profiles, "apart", drift)
+  judged <- profiles
+  # Native frames that only one recorded would all seem to have appeared.
+  if (has_native_frames(x) != has_native_frames(y)) {
+    judged$old$view$native <- FALSE
+  }
+  new_comparison(profiles, "apart", drift, list(profiles = judged))
 }
 
 quoted_versions <- function(...) {
@@ -183,17 +201,25 @@ number_duplicates <- function(name) {
 # design    "rounds"; or, without them, "few runs" or "apart"
 # rounds    their number, or 0
 # drift     the share by which intervals were widened
+# shared    the costs that share_out_luck() shared out
+# overall   each version's prof_info(), after that
 # changes   for each version but the first, what compare_pair() returns
-new_comparison <- function(profiles, design, drift, blocks = NULL) {
+#
+# `judged` has the profiles to judge, with their `blocks` and `shared` if any.
+new_comparison <- function(profiles, design, drift,
+                           judged = list(profiles = profiles)) {
+  blocks <- judged$blocks
   others <- seq_along(profiles)[-1L]
   changes <- lapply(others, function(other) {
     pair <- c(1L, other)
-    compare_pair(profiles[pair], blocks[pair], drift, length(others))
+    compare_pair(judged$profiles[pair], blocks[pair], drift, length(others))
   })
   structure(
     list(
       version = format_version, profiles = profiles, design = design,
       rounds = length(blocks[[1L]]$runs), drift = drift,
+      shared = as.character(judged$shared),
+      overall = lapply(judged$profiles, prof_info),
       changes = stats::setNames(changes, names(profiles)[others])
     ),
     class = "prof_comparison"
