@@ -1,20 +1,17 @@
 # The real run of `x <- sort(x)` would leave every repeat a sorted vector. So
 # the variables that the versions read and also assign are kept as they were.
 
-# A task that sees the present values of the variables `names`.
-with_inputs <- function(task, names) {
+# An environment like `env` that keeps the present values of `names`.
+hold_inputs <- function(env, names) {
   held <- list()
   for (name in names) {
     # If it is not there, the code is left to say so.
     held <- tryCatch(
-      replace(held, name, list(get(name, task$env))),
+      replace(held, name, list(get(name, env))),
       error = function(condition) held
     )
   }
-  if (length(held) > 0L) {
-    task$env <- list2env(held, parent = task$env)
-  }
-  task
+  if (length(held) > 0L) list2env(held, parent = env) else env
 }
 
 overwritten_inputs <- function(codes) {
@@ -51,6 +48,9 @@ evaluated_parts <- function(call) {
   head <- if (is.name(parts[[1L]])) as.character(parts[[1L]]) else ""
   if (head %in% c("function", "quote", "~")) {
     return(list())
+  }
+  if (head %in% c("$", "@")) {
+    return(parts[2L])
   }
   if (!head %in% c("<-", "=", "for") || length(parts) < 3L) {
     return(parts)

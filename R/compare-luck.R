@@ -21,7 +21,7 @@ similar_shares <- 0.05
 # Returns the record to judge. `shared` names the costs that were shared out.
 share_out_luck <- function(record) {
   record$profiles <- Map(function(x, blocks) {
-    spread_unseen_waits(x, blocks$first.run, pmax(blocks$wall - blocks$cpu, 0))
+    spread_unseen_waits(x, blocks$runs, pmax(blocks$wall - blocks$cpu, 0))
   }, record$profiles, record$blocks)
   real_time <- record$profiles[[1L]]$view$real.time
   plain <- whole_changes(record$blocks, real_time)
@@ -146,4 +146,26 @@ weigh_by_small_collections <- function(record, seconds) {
   rare <- floor(rare_share * length(all))
   longest <- max(all[[rare + 1]], 3 * stats::median(all))
   if (longest < all[[1L]]) lapply(seconds, pmin, longest)
+}
+
+# R's CPU timer leaves one row for all the waiting, which would pass for a fluke
+# of the last run. This cuts it into samples, and deals them out to blocks of so
+# many `runs` in proportion to `waits`.
+spread_unseen_waits <- function(x, runs = x$info$runs, waits = 1) {
+  is_wait <- x$samples$stack %in% which(stack_names(x) == "<waiting>")
+  row <- utils::tail(which(is_wait & !is_worker_sample(x)), 1L)
+  if (x$info$sampler != "timer" || length(row) == 0L || sum(waits) == 0) {
+    return(x)
+  }
+  seconds <- x$samples$duration[[row]] * proportions(waits)
+  counts <- pmin(ceiling(seconds / timer_interval(NULL)), 1e4)
+  block <- rep(seq_along(counts), counts)
+  x$samples$run <- sample_column(x, "run")
+  added <- take_rows(x$samples, rep(row, length(block)))
+  added$run <- spread_over_runs(
+    block, list(first.run = offsets(runs) + 1, runs = runs)
+  )
+  added$duration <- (seconds / counts)[block]
+  x$samples <- Map(c, take_rows(x$samples, -row), added)
+  x
 }

@@ -19,7 +19,8 @@ wanted_margin <- 0.04
 # and the last is thrown away.
 record_versions <- function(codes, envs, plan, settings) {
   tasks <- Map(new_task, codes, envs, list(settings))
-  repeats <- lapply(tasks, with_inputs, overwritten_inputs(codes))
+  inputs <- lapply(envs, hold_inputs, overwritten_inputs(codes))
+  repeats <- Map(new_task, codes, inputs, list(settings))
   count <- length(tasks)
   running <- 1L
   result <- list()

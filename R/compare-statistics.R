@@ -37,7 +37,7 @@ function_types <- c(old.name = "character", new.name = "character")
 # and the whole's `ratio` of new to old, followed by its interval.
 compare_pair <- function(profiles, blocks, drift, comparisons) {
   if (is.null(blocks)) {
-    profiles <- lapply(profiles, spread_waits_evenly)
+    profiles <- lapply(profiles, spread_unseen_waits)
   }
   union <- unite_profiles(profiles)
   sides <- lapply(union$sides, describe_side, union)
@@ -55,36 +55,6 @@ compare_pair <- function(profiles, blocks, drift, comparisons) {
     limits$upper[[1L]] <- old[[1L]] * (ratio[[3L]] - 1)
   }
   c(change_tables(union, sides, limits), list(ratio = ratio))
-}
-
-# R's CPU timer leaves one row for all the waiting, which would pass for a fluke
-# of the last run. This splits it among the `runs`, in proportion to `weights`.
-spread_unseen_waits <- function(x, runs, weights) {
-  row <- unseen_wait_row(x)
-  if (length(row) == 0L || sum(weights) == 0) {
-    return(x)
-  }
-  added <- take_rows(x$samples, rep(row, length(runs)))
-  added$run <- as.integer(runs)
-  added$duration <- added$duration * proportions(weights)
-  added[intersect(c("alloc", "cons"), names(added))] <- list(0 * weights)
-  x$samples <- Map(c, take_rows(x$samples, -row), added)
-  x
-}
-
-unseen_wait_row <- function(x) {
-  if (x$info$sampler == "timer") {
-    is_wait <- x$samples$stack %in% which(stack_names(x) == "<waiting>")
-    utils::tail(which(is_wait & !is_worker_sample(x)), 1L)
-  }
-}
-
-# Into as many pieces as the timer would have taken samples.
-spread_waits_evenly <- function(x) {
-  seconds <- sum(x$samples$duration[unseen_wait_row(x)])
-  count <- min(ceiling(seconds / timer_interval(NULL)), 1e4)
-  runs <- ceiling((seq_len(count) - 0.5) / count * x$info$runs)
-  spread_unseen_waits(x, runs, rep(1, count))
 }
 
 # Adds each item's `total`, `self` and `bytes`, and the variance of its total if

@@ -8,7 +8,7 @@
 prof_compare(
   ...,
   real.time = TRUE,
-  target.time = 2,
+  target.time = NULL,
   times = NULL,
   interval = NULL,
   gc = "auto",
@@ -32,7 +32,9 @@ time. Both are recorded, and \link[=update.prof_tree]{update()} switches between
 them. Under \code{FALSE} a waiting thread is left alone, so waits are all under
 \verb{<waiting>} rather than under their calls.}
 
-\item{target.time}{About how many seconds to spend on each version.}
+\item{target.time}{About how many seconds to spend on each version. The
+default is 1.5, and up to 4 while the timings are too noisy to show a change
+of 5\%.}
 
 \item{times}{An exact number of runs for each version, its first included.}
 
@@ -111,6 +113,13 @@ it.
 Intervals come from how much the rounds disagree. They are corrected for the
 number of functions and versions, so that with at least 95\% confidence all of
 them hold at once. They also allow 1\% for accidents such as memory layout.
+
+Two costs fall on a version by luck: time that the system gives to other
+programs, and collections of garbage that any version may have left. The
+first is shared out by CPU time, and the second by allocation or by the time
+in small collections, but only where that halves the variance and gives a
+ratio that the plain clock allows. \code{print()} then says so. The \code{profiles}
+stay as they were recorded.
 
 \code{prof_diff()} cannot know whether the machine was as fast for one profile as
 for the other, so its intervals are widened by \code{drift}. They come from how
