@@ -62,7 +62,7 @@ append_speedscope_lanes <- function(x, path, tree, samples) {
     return(append_rows(path, heads[1L], "],\"weights\":[]}"))
   }
   hidden <- c(if (is.na(tree$fun[[1L]])) 1L, which(is.na(tree$parent))[-1L])
-  frames <- as.character(seq_along(tree$labels) - 1L)
+  frames <- sprintf("%d", seq_along(tree$labels) - 1L)
   stacks <- tree_column(tree, frames, samples$row, ",", hidden)
   nodes <- stacks$ids
   last <- which(is_last_of_run(samples$lane))

@@ -29,9 +29,9 @@ becomes one box. \code{Inf} draws every level.}
 \item{...}{Must be empty.}
 }
 \value{
-Invisibly, a data frame of the boxes, as from \code{\link[=plot.prof_tree]{plot.prof_tree()}}, with
-each one's \code{version}, the \code{change} in its path's seconds, and the \code{verdict}.
-A path has the same \code{id} in both versions.
+Invisibly, a data frame of the boxes, as from \code{\link[=plot.prof_tree]{plot.prof_tree()}},
+with each one's \code{version}, the \code{change} in its path's seconds, and the
+\code{verdict}. A path has the same \code{id} in both versions.
 }
 \description{
 \code{plot()} draws the call trees of two versions on one scale, the old above the

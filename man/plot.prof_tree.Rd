@@ -34,9 +34,9 @@ becomes one box. \code{Inf} draws every level.}
 Invisibly, a data frame of the boxes, without those too narrow to
 see. \code{id}, \code{depth} and \code{name} are those of the box's row in
 \code{as.data.frame(x)}, not inverted for the time chart. \code{value} is its seconds
-or bytes, and equals \code{xmax - xmin}. \code{ymin} and \code{ymax} are inches up from the
-top of the chart, so not positive. \code{label} is the text drawn, \code{lane} counts
-the separate parts from the top, and \code{native} marks native functions.
+or bytes, and equals \code{xmax - xmin}. \code{ymin} and \code{ymax} are in inches, with 0
+at the top of the chart. \code{label} is the text drawn, \code{lane} numbers the
+separate parts from the top, and \code{native} marks native functions.
 
 For \code{"memory"}, a box is a slice of time in one \code{lane}, from \code{xmin} to
 \code{xmax}. \code{ymax} is the peak of the heap in bytes, \code{vectors} that of its
