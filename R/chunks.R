@@ -58,8 +58,8 @@ lend_chunk_sources <- function() {
 
 # NULL unless `code` defines a function that `env` has, with no source.
 new_loan <- function(code, env) {
-  if (!is_call_to(code, c("<-", "=")) || !is.name(code[[2L]]) ||
-        !is_call_to(code[[3L]], "function")) {
+  if (!has_head(code, c("<-", "=")) || !is.name(code[[2L]]) ||
+        !has_head(code[[3L]], "function")) {
     return(NULL)
   }
   name <- as.character(code[[2L]])
@@ -74,14 +74,14 @@ new_loan <- function(code, env) {
   }
 }
 
-is_call_to <- function(code, names) {
+has_head <- function(code, names) {
   is.call(code) && is.name(code[[1L]]) && as.character(code[[1L]]) %in% names
 }
 
 # What the profiled code has assigned since then stays.
 end_loans <- function(loans) {
   for (loan in loans) {
-    value <- .Call(C_settled_value, loan$env, as.name(loan$name))
+    value <- .Call(C_settled_value, loan$env, loan$name)
     if (identical(value, loan$copy, ignore.srcref = FALSE) &&
           !bindingIsLocked(loan$name, loan$env)) {
       assign(loan$name, loan$original, envir = loan$env)

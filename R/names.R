@@ -9,7 +9,8 @@ name_functions <- function(x, outlines) {
   lines <- c(lines, explain_lines(outline, lines))
   clues <- frame_clues(x, outline, lines, key)
   funs <- clues$functions
-  groups <- group_calls(x, key, funs)
+  bare <- bypass_native(x)
+  groups <- group_calls(bare, key, funs)
   calls <- groups$calls
   calls$fun <- identify_calls(x, calls, clues)
   # A definition's first line is top-level code, until the function runs there.
@@ -20,7 +21,25 @@ name_functions <- function(x, outlines) {
   calls$fun[calls$is_folded] <- NA
   shown <- shown_names(x, funs, calls)
   x <- set_owners(x, lines, shown, funs$origin, calls$fun)
-  rename_calls(x, calls, groups$of_stack, shown, clues$is_open)
+  rename_calls(x, calls, groups$of_stack, bare$stacks$parent, shown, clues)
+}
+
+# Points stacks and samples at the nearest R frame, past any native ones.
+bypass_native <- function(x) {
+  if (!has_native_frames(x)) {
+    return(x)
+  }
+  native <- which(!is.na(x$functions$library[x$frames$fun])[x$stacks$frame])
+  nearest <- c(0L, seq_along(x$stacks$parent))
+  nearest[native + 1L] <- x$stacks$parent[native]
+  repeat {
+    further <- nearest[nearest + 1L]
+    if (identical(further, nearest)) break
+    nearest <- further
+  }
+  x$stacks$parent <- nearest[x$stacks$parent + 1L]
+  x$samples$stack <- nearest[x$samples$stack + 1L]
+  x
 }
 
 # Whether each call is an S4 method that its generic's row stands for: the only
@@ -73,7 +92,7 @@ set_owners <- function(x, lines, shown, origin, seen) {
   x
 }
 
-rename_calls <- function(x, calls, of_stack, shown, is_open) {
+rename_calls <- function(x, calls, of_stack, parent, shown, clues) {
   labels <- x$functions$name
   generics <- unique(calls$generic)
   names <- c(labels, shown, generics)
@@ -84,9 +103,9 @@ rename_calls <- function(x, calls, of_stack, shown, is_open) {
   # Folding joins a method to a generic of the same name.
   stack <- which(calls$is_method[of_stack])
   methods <- take_rows(calls, of_stack[stack])
-  generic <- x$stacks$parent[x$stacks$parent[stack]]
+  generic <- parent[parent[stack]]
   rows <- which(
-    !is.na(methods$generic) & is_open[methods$label] &
+    !is.na(methods$generic) & clues$is_open[methods$label] &
       fun[generic] == methods$label
   )
   fun[generic[rows]] <-

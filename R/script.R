@@ -117,7 +117,7 @@ print_values <- function(block) {
   last <- new.env(parent = emptyenv())
   silent <- c("<-", "=", "<<-", "for", "while", "repeat")
   statements <- lapply(as.list(block)[-1L], function(code) {
-    if (is_call_to(code, silent)) {
+    if (has_head(code, silent)) {
       return(code)
     }
     result <- bquote(`[[<-`(.(last), "result", base::withVisible(.(code))))

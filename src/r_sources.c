@@ -8,7 +8,11 @@ static SEXP ffi_find_srcfiles(SEXP roots) {
   return find_srcfiles(roots);
 }
 
-static SEXP ffi_settled_value(SEXP env, SEXP symbol) {
+// `name` is a symbol or a string.
+static SEXP ffi_settled_value(SEXP env, SEXP name) {
+  SEXP symbol = Rf_isString(name) && XLENGTH(name) == 1
+                    ? Rf_installTrChar(STRING_ELT(name, 0))
+                    : name;
   const bool exists = TYPEOF(env) == ENVSXP && TYPEOF(symbol) == SYMSXP &&
                       R_existsVarInFrame(env, symbol);
   return exists ? settled_value(env, symbol) : R_NilValue;

@@ -70,8 +70,9 @@ time_recording <- function(fill) {
   env <- new.env(parent = globalenv())
   define("wait <- function() {\n  Sys.sleep(0.005)\n}", env)
   fill(env)
+  code <- call("wait")
   recorded <- median_time(
-    prof_tree(env$wait(), times = 1, gc = FALSE, eval.frame = env), 21L
+    prof_tree(code, quoted = TRUE, times = 1, gc = FALSE, eval.frame = env), 21L
   )
   1000 * (recorded - median_time(env$wait(), 21L))
 }

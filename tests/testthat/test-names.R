@@ -166,6 +166,15 @@ test_that("several S4 methods are told apart", {
   )
 })
 
+test_that("native frames between R frames change no name", {
+  path <- local_source(s4_source, name = "a.txt")
+  x <- profile_at("FUN > standardGeneric > c1 > c2 > FUN:3 > c1", path)
+  x$functions$library[x$functions$name %in% c("c1", "c2")] <- "libR.so"
+  x$files$path <- local_source(s4_source)
+  x <- attach_sources(x, NULL)
+  expect_setequal(x$functions$name, c("area", "standardGeneric", "c1", "c2"))
+})
+
 test_that("naming keeps every sample and a valid profile", {
   withr::local_seed(1)
   path <- local_source(c(two_functions, s4_source))
