@@ -55,7 +55,10 @@ logs <- list(
 )
 figures <- t(vapply(logs, time_log, numeric(5L)))
 print(signif(figures, 3L))
-peer <- median_time(summaryRprof(logs[[1L]], memory = "both", lines = "show"))
+# It warns about each name that has a space in it.
+peer <- median_time(suppressWarnings(
+  summaryRprof(logs[[1L]], memory = "both", lines = "show")
+))
 cat(sprintf(
   "\nsummaryRprof() on the real log: %.0f ms, %.0f times prof_read()\n\n",
   1000 * peer, 1000 * peer / figures[[1L, "read.ms"]]
