@@ -37,7 +37,7 @@ draw_chart <- function(chart, canvas, upward, columns = NULL) {
     draw_shades(place_boxes(chart$shades, rows))
     draw_boxes(boxes, waits, rows$height)
     boxes$label <- draw_labels(boxes, chart$units, rows$height, canvas$scale)
-    draw_cuts(place_boxes(chart$cuts, rows), upward)
+    draw_cuts(place_boxes(chart$cuts, rows), upward, min(2, rows$height * 15))
     draw_frame(chart, canvas, rows$bottom)
   }
   boxes$native <- !is.na(boxes$library)
@@ -143,11 +143,11 @@ fit_labels <- function(boxes, units, room, points, font) {
   replace(labels, has_note, noted[has_note])
 }
 
-draw_cuts <- function(boxes, upward) {
+draw_cuts <- function(boxes, upward, lwd = 2) {
   y <- if (upward) boxes$ymax else boxes$ymin
   graphics::segments(
     boxes$xmin, y, boxes$xmax, y,
-    lwd = 2, lty = "11", lend = "butt", col = muted_colour
+    lwd = lwd, lty = "11", lend = "butt", col = muted_colour
   )
 }
 

@@ -22,9 +22,10 @@ plot_memory <- function(x, canvas) {
   ))
   lanes <- split(seq_along(slices$lane), slices$lane)
   height <- canvas$height / length(lanes)
+  names <- if (length(lanes) > 1L) lane_names(x)
   for (i in seq_along(lanes)) {
     lane <- take_rows(slices, lanes[[i]])
-    name <- if (length(lanes) > 1L) lane_names(x)[[lane$lane[[1L]]]]
+    name <- names[lane$lane[[1L]]]
     draw_heap(lane, name, canvas$scale, xlim, peak, -i * height, height)
   }
   draw_axis(canvas, xlim, time_units, -canvas$height)

@@ -1,6 +1,7 @@
 // The readers that are written in JavaScript: speedscope and Chrome's DevTools.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
+// @ts-expect-error This module of the package has no declarations.
 import { analyzeTrace } from "@paulirish/trace_engine/analyze-trace.mjs";
 import { Ajv } from "ajv";
 import { chromium } from "playwright-core";
@@ -91,12 +92,14 @@ export async function readInDevTools(file) {
   const processes = [...parsedTrace.data.Renderer.processes];
   processes.sort(([a], [b]) => a - b);
   return processes.map(([, { threads }]) => {
-    const frames = [...threads.values()][0].entries.map((entry) => ({
-      name: entry.name,
-      start: entry.ts,
-      length: entry.dur,
-      depth: parsedTrace.data.Renderer.entryToNode.get(entry).depth,
-    }));
+    const frames = [...threads.values()][0].entries.map(
+      (/** @type {any} */ entry) => ({
+        name: entry.name,
+        start: entry.ts,
+        length: entry.dur,
+        depth: parsedTrace.data.Renderer.entryToNode.get(entry).depth,
+      }),
+    );
     return timesOfFrames(frames, 1e-3);
   });
 }
