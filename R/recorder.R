@@ -82,6 +82,7 @@ check_profiler_free <- function() {
 
 start_recorder <- function(recorder, code, env) {
   session$recorder <- recorder
+  recorder$env <- env
   recorder$sources <- hold_sources(code, env)
   recorder$workers <- start_workers(recorder$settings)
   suspendInterrupts(start_sampler(recorder) || start_timer(recorder))

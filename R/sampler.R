@@ -57,11 +57,17 @@ stop_sampler <- function(recorder) {
   if (!recorder$is_own || length(recorder$stretches) == 0L) {
     return()
   }
-  result <- .Call(C_sampler_result, recorder$settings$torture, marker_prefix)
+  result <- .Call(
+    C_sampler_result, recorder$settings$torture, marker_prefix,
+    function(names, paths) describe_native(names, paths, recorder$env)
+  )
   recorder$is_displaced <- !holds$stacks
   recorder$raw <- new_profile(
     "", result$tables, result$samples,
     info = list(memory = if (holds$allocations) "counted" else "lower bound"),
     pid = result$pid
   )
+  if (recorder$settings$native) {
+    recorder$raw <- split_native_names(recorder$raw)
+  }
 }

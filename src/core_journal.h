@@ -10,10 +10,13 @@
 
 typedef enum {
   EVENT_UNFINISHED,
-  EVENT_PROCESS, // an int32_t: its pid
-  EVENT_FILES,   // text: R's `#File` lines
-  EVENT_TEXT,    // text: a stack, numbered from 1 within its process
-  EVENT_TRACE,   // text: a whole stack without lines, taken while it was deep
+  EVENT_PROCESS,   // an int32_t: its pid
+  EVENT_FILES,     // text: R's `#File` lines
+  EVENT_TEXT,      // text: a stack, numbered from 1 within its process
+  EVENT_TRACE,     // text: a whole stack without lines, taken while it was deep
+  EVENT_NATIVE,    // native_frames, innermost first, numbered along with texts
+  EVENT_LIBRARY,   // a library_record and a path, numbered from 1 likewise
+  EVENT_EVALUATOR, // a native_frame: R's Rf_eval()
   // The rest hold a `reading`.
   EVENT_BEGIN, // a timed stretch starts
   EVENT_END,
@@ -42,12 +45,23 @@ typedef struct {
   double wall; // seconds
   double cpu;
   heap_levels levels;
-  double bytes; // of an allocation, which the levels do not include yet
-  int32_t text; // 0 for an empty stack
+  double bytes;   // of an allocation, which the levels do not include yet
+  int32_t text;   // 0 for an empty stack
+  int32_t native; // 0 for none
   int32_t run;
   int32_t group; // at EVENT_BEGIN: which profile the stretch belongs to
   uint32_t flags;
 } reading;
+
+typedef struct {
+  uint32_t library;
+  uint32_t offset;
+} native_frame;
+
+typedef struct {
+  uint32_t build_id_size;
+  char build_id[32];
+} library_record;
 
 static inline size_t event_bytes(size_t size) {
   return sizeof(event_header) + ((size + 7) & ~(size_t)7);

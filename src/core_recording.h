@@ -3,6 +3,7 @@
 #define PROFTREE_CORE_RECORDING_H
 
 #include "core_journal.h"
+#include "core_native.h"
 #include "core_store.h"
 
 #define WAITING_NAME "<waiting>"
@@ -11,6 +12,7 @@
 // The columns of `samples` in R/object.R, and the profile that it is part of.
 typedef struct {
   int32_t stack;
+  int32_t native; // a stack of the native tables, or 0
   int32_t run;
   int32_t process;
   int32_t group;
@@ -28,6 +30,7 @@ typedef struct {
   store store;
   sample_rows rows; // process by process
   id_vector pids;
+  native_tables native;
 } recording;
 
 typedef struct {

@@ -32,7 +32,8 @@ typedef VECTOR(const char *) event_list;
 typedef struct {
   timeline timeline;
   tokenizer tokenizer;
-  id_vector texts; // the stack for each text of the process in hand
+  id_vector texts;     // the stack for each text of the process in hand
+  id_vector libraries; // likewise
   int32_t marker;
   VECTOR(event_list) processes;
 } replay;
@@ -91,6 +92,28 @@ static int32_t trace_of(replay *self, span text) {
                      : store_graft(into, trace, store_parent(into, marker), 0);
 }
 
+static int32_t numbered_stack(const replay *self, int32_t number) {
+  return number > 0 && (size_t)number <= self->texts.size
+             ? self->texts.at[number - 1]
+             : 0;
+}
+
+static bool replay_native_event(replay *self, event next) {
+  native_tables *native = &self->timeline.result->native;
+  if (next.header.kind == EVENT_EVALUATOR) {
+    native_frame frame;
+    memcpy(&frame, next.payload.data, sizeof frame);
+    native->evaluator = native_place(native, &self->libraries, frame);
+    return native->evaluator != 0;
+  }
+  if (next.header.kind == EVENT_LIBRARY) {
+    const int32_t library = string_intern(&native->libraries, next.payload);
+    return library != 0 && VECTOR_PUSH(self->libraries, library);
+  }
+  const int32_t stack = native_stack(native, &self->libraries, next.payload);
+  return stack != 0 && VECTOR_PUSH(self->texts, stack);
+}
+
 static bool replay_event(replay *self, event next) {
   reading now;
   int32_t pid = 0;
@@ -107,12 +130,15 @@ static bool replay_event(replay *self, event next) {
   case EVENT_TRACE:
     timeline_add_trace(&self->timeline, trace_of(self, next.payload));
     return true;
+  case EVENT_NATIVE:
+  case EVENT_LIBRARY:
+  case EVENT_EVALUATOR:
+    return replay_native_event(self, next);
   default:
     memcpy(&now, next.payload.data, sizeof now);
+    now.native = numbered_stack(self, now.native);
     timeline_add(&self->timeline, (event_kind)next.header.kind, &now,
-                 now.text > 0 && (size_t)now.text <= self->texts.size
-                     ? self->texts.at[now.text - 1]
-                     : 0);
+                 numbered_stack(self, now.text));
     return true;
   }
 }
@@ -122,6 +148,7 @@ static bool replay_process(replay *self, int32_t process) {
   bool ok = VECTOR_PUSH(self->timeline.result->pids, 0);
   tokenizer_forget_files(&self->tokenizer);
   self->texts.size = 0;
+  self->libraries.size = 0;
   timeline_start_process(&self->timeline, process);
   for (size_t i = 0; ok && i < events.size; i++) {
     event next;
@@ -150,12 +177,14 @@ status replay_journal(span journal, replay_options options, recording *result) {
   timeline_free(&self.timeline);
   tokenizer_free(&self.tokenizer);
   free(self.texts.at);
+  free(self.libraries.at);
   free(self.processes.at);
   return ok ? result->store.failure : STATUS_NO_MEMORY;
 }
 
 void recording_free(recording *self) {
   store_free(&self->store);
+  native_tables_free(&self->native);
   free(self->rows.at);
   free(self->pids.at);
   *self = (recording){0};

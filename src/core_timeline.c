@@ -41,6 +41,7 @@ static int32_t marker_stack(timeline *self, span name) {
 static size_t add_row(timeline *self, const reading *now, int32_t stack) {
   const stretch *in = present_stretch(self);
   sample_row row = {.stack = stack,
+                    .native = now->native,
                     .run = now->run,
                     .process = self->process,
                     .group = in->group,
@@ -128,6 +129,7 @@ static void add_wait(timeline *self, event_kind kind, const reading *now) {
   int32_t stack = self->sample_stack;
   if (kind == EVENT_UNSEEN_WAIT) {
     wait.flags &= ~(uint32_t)READING_DEEP;
+    wait.native = 0;
     stack = marker_stack(self, SPAN_OF(WAITING_NAME));
   }
   wait.wall = now->wall;

@@ -46,6 +46,7 @@ typedef struct {
 
 // The profiled process, 0, has to come first.
 void timeline_start_process(timeline *self, int32_t process);
+// Here `now->native` is a stack of the native tables.
 void timeline_add(timeline *self, event_kind kind, const reading *now,
                   int32_t stack);
 void timeline_add_trace(timeline *self, int32_t stack);

@@ -71,7 +71,7 @@ view_options as_view(SEXP x) {
                         .rooted = list_flag(view, "rooted")};
 }
 
-static SEXP strings_to_r(const string_table *table) {
+SEXP strings_to_r(const string_table *table) {
   SEXP strings = PROTECT(Rf_allocVector(STRSXP, string_count(table)));
   for (int32_t id = 1; id <= string_count(table); id++) {
     const span text = string_at(table, id);

@@ -13,6 +13,7 @@ view_options as_view(SEXP x);
 
 // A store's `names`, `paths`, `frames` and `stacks`.
 SEXP store_to_list(const store *source);
+SEXP strings_to_r(const string_table *table);
 SEXP stacks_to_list(const pair_table *stacks);
 
 #endif

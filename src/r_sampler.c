@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core_recording.h"
+#include "r_native.h"
 #include "r_profile.h"
 #include "r_tripwire.h"
 #include "sampler.h"
@@ -14,7 +15,8 @@ static SEXP ffi_sampler_open(SEXP settings) {
       .backs_off = list_flag(settings, "backs.off"),
       .signals_waits = list_flag(settings, "real.time"),
       .follows_forks = list_flag(settings, "forks"),
-      .logs_every_allocation = list_flag(settings, "torture")};
+      .logs_every_allocation = list_flag(settings, "torture"),
+      .evaluator = list_flag(settings, "native") ? (uintptr_t)Rf_eval : 0};
   sampler_pipes pipes = {-1, -1};
   if (!sampler_open(wanted, &pipes)) {
     return R_NilValue;
@@ -96,6 +98,7 @@ static SEXP rows_to_r(const sample_rows *rows) {
 
 typedef struct {
   replay_options options;
+  SEXP describe_native;
   recording recording;
 } replay_job;
 
@@ -108,6 +111,9 @@ static SEXP run_replay_job(void *data) {
   const recording *done = &job->recording;
   check_status(
       replay_journal(sampler_journal(), job->options, &job->recording));
+  if (done->native.evaluator != 0) {
+    add_native_frames(&job->recording, job->describe_native);
+  }
   SEXP result =
       PROTECT(new_list((const char *[]){"tables", "samples", "pid", ""}));
   SET_VECTOR_ELT(result, 0, store_to_list(&done->store));
@@ -120,10 +126,12 @@ static SEXP run_replay_job(void *data) {
   return result;
 }
 
-static SEXP ffi_sampler_result(SEXP is_torture, SEXP marker) {
+static SEXP ffi_sampler_result(SEXP is_torture, SEXP marker,
+                               SEXP describe_native) {
   SEXP name = STRING_ELT(marker, 0);
   replay_job job = {.options = {Rf_asLogical(is_torture) == 1,
-                                {CHAR(name), (size_t)LENGTH(name)}}};
+                                {CHAR(name), (size_t)LENGTH(name)}},
+                    .describe_native = describe_native};
   return R_ExecWithCleanup(run_replay_job, &job, free_replay_job, &job);
 }
 
@@ -152,6 +160,6 @@ static SEXP ffi_is_file_open(SEXP path) {
 const R_CallMethodDef sampler_routines[] = {
     ROUTINE(sampler_open, 1),        ROUTINE(sampler_attach, 1),
     ROUTINE(sampler_holds, 0),       ROUTINE(sampler_stop, 0),
-    ROUTINE(sampler_close, 0),       ROUTINE(sampler_result, 2),
+    ROUTINE(sampler_close, 0),       ROUTINE(sampler_result, 3),
     ROUTINE(rprof_state, 0),         ROUTINE(is_file_open, 1),
     ROUTINE(is_rprofmem_running, 0), END_OF_ROUTINES};

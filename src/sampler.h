@@ -28,6 +28,7 @@ typedef struct {
   bool signals_waits;
   bool follows_forks;
   bool logs_every_allocation;
+  uintptr_t evaluator; // the address of Rf_eval(), to record native frames
 } sampler_settings;
 
 typedef struct {

@@ -1,5 +1,6 @@
 // What sampler.h does where the sampler cannot run: it declines to open.
 #include "sampler.h"
+#include "sampler_symbols.h"
 
 #ifndef HAVE_SAMPLER
 
@@ -50,6 +51,11 @@ void sampler_expect_trace(bool is_expected) {
 
 uintptr_t sampler_stream_positions(void) {
   return 0;
+}
+
+status name_places(native_tables *tables) {
+  (void)tables;
+  return STATUS_OK;
 }
 
 double sampler_own_cpu(void) {

@@ -125,14 +125,14 @@ void journal_add_files(span lines) {
   }
 }
 
-int32_t journal_add_stack(span text) {
+int32_t journal_add_stack(event_kind kind, span text) {
   if (text.size == 0) {
     return 0;
   }
-  const uint64_t hash = hash_text(text, 0);
+  const uint64_t hash = hash_text(text, kind);
   cached_stack *cached = &own.memory->stacks[hash % CACHED_STACKS];
   if (cached->hash != hash || cached->text == 0) {
-    journal_add(EVENT_TEXT, text);
+    journal_add(kind, text);
     *cached = (cached_stack){hash, ++own.texts};
   }
   return cached->text;

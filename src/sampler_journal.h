@@ -28,7 +28,7 @@ void journal_add_reading(event_kind kind, const reading *what);
 
 // These two are for R's thread only.
 void journal_add_files(span lines);
-int32_t journal_add_stack(span text);
+int32_t journal_add_stack(event_kind kind, span text);
 
 // How many times the interval has doubled to keep the journal small.
 unsigned journal_back_off(void);

@@ -14,6 +14,7 @@
 #include "sampler_stack.h"
 #include "sampler_system.h"
 #include "sampler_ticker.h"
+#include "sampler_unwind.h"
 
 enum {
   // R's call into fork() is among a stack's first few frames.
@@ -42,7 +43,7 @@ static void add_reading(event_kind kind, reading now) {
   now.run = atomic_load(&journal->run);
   now.flags |= allocations_are_muted() ? READING_MUTED : 0;
   if (stack_source_is_ours()) {
-    now.text = journal_add_stack(read_r_stack(&now));
+    now.text = journal_add_stack(EVENT_TEXT, read_r_stack(&now));
   } else {
     now.flags |= READING_NO_LEVELS | READING_DISPLACED;
   }
@@ -68,7 +69,14 @@ bool sampler_wants_trace(void) {
   return sampler.is_deep && sampler.samples_until_trace == 0 && is_timing();
 }
 
-static void on_allocation(void) {
+static int32_t add_native_stack(const ucontext_t *context) {
+  return sampler.settings.evaluator == 0
+             ? 0
+             : journal_add_stack(EVENT_NATIVE,
+                                 unwind_native(context, sampler.signal));
+}
+
+static void on_allocation(const ucontext_t *context) {
   allocation record;
   if (!take_allocation(&record)) {
     return;
@@ -79,8 +87,9 @@ static void on_allocation(void) {
   }
   if (record.bytes > 0) {
     const uint32_t flags = sampler.is_trace_expected ? READING_OURS : 0;
-    add_reading(EVENT_ALLOCATION,
-                (reading){.bytes = record.bytes, .flags = flags});
+    add_reading(EVENT_ALLOCATION, (reading){.bytes = record.bytes,
+                                            .native = add_native_stack(context),
+                                            .flags = flags});
   }
   if (sampler_wants_trace()) {
     journal_add(EVENT_TRACE, record.stack);
@@ -92,15 +101,23 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
   if (!pthread_equal(pthread_self(), sampler.r_thread)) {
     return;
   }
+  if (info->si_code == SI_QUEUE) {
+    abandon_unwinding();
+  } else if (is_unwinding()) {
+    // A tick that came while an allocation was being recorded.
+    ticker_acknowledge();
+    return;
+  }
   const int saved_errno = errno;
   const thread_state before = ticker_observation();
   const interruption what = inspect_interruption(context, &before);
   if (info->si_code != SI_TKILL) {
-    on_allocation();
+    on_allocation(context);
   } else {
     if (is_timing()) {
       add_reading(EVENT_SAMPLE,
-                  (reading){.flags = what.is_waiting ? READING_WAITING : 0});
+                  (reading){.native = add_native_stack(context),
+                            .flags = what.is_waiting ? READING_WAITING : 0});
       allocations_resume();
     }
     ticker_acknowledge();
@@ -184,6 +201,12 @@ static void before_fork(void) {
   block_signal(SIG_UNBLOCK);
 }
 
+static void prepare_native(void) {
+  if (sampler.settings.evaluator != 0) {
+    unwinder_prepare(sampler.settings.evaluator);
+  }
+}
+
 static void in_child(void) {
   if (sampler.signal == 0) {
     return;
@@ -195,6 +218,7 @@ static void in_child(void) {
   if (sampler.is_forking_worker && stack_source_enter_child() &&
       ticker_start(sampler.settings, sampler.signal)) {
     journal_enter_child();
+    prepare_native();
     allocations_enter_child(sampler.signal);
     sampler_begin(0, 0);
   }
@@ -219,6 +243,7 @@ bool sampler_attach(void) {
     return false;
   }
   allocations_attach(sampler.signal);
+  prepare_native();
   return ticker_start(sampler.settings, sampler.signal);
 }
 

@@ -198,11 +198,16 @@ static bool is_short_transfer(long number, const greg_t *registers) {
   return type == SOCK_STREAM && (fcntl(descriptor, F_GETFL) & O_NONBLOCK) == 0;
 }
 
+code_position interrupted_position(const ucontext_t *context) {
+  return (code_position){(uintptr_t)context->uc_mcontext.gregs[REG_RIP],
+                         (uintptr_t)context->uc_mcontext.gregs[REG_RSP]};
+}
+
 interruption inspect_interruption(const ucontext_t *context,
                                   const thread_state *before) {
   const greg_t *registers = context->uc_mcontext.gregs;
-  const uintptr_t pc = (uintptr_t)registers[REG_RIP];
-  const uintptr_t sp = (uintptr_t)registers[REG_RSP];
+  const uintptr_t pc = interrupted_position(context).pc;
+  const uintptr_t sp = interrupted_position(context).sp;
   // The `syscall` instruction leaves the address after it in rcx.
   const uintptr_t after_call = (uintptr_t)registers[REG_RCX];
   const bool was_seen = before->is_blocked && before->sp == sp &&

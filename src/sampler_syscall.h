@@ -34,7 +34,14 @@ bool read_thread_state(int descriptor, thread_state *state);
 // Whether the thread is blocked in a call that the handler is finishing.
 bool is_in_resumed_call(const thread_state *state);
 
-// The next two run in the handler.
+typedef struct {
+  uintptr_t pc;
+  uintptr_t sp;
+} code_position;
+
+// The rest run in the handler.
+
+code_position interrupted_position(const ucontext_t *context);
 
 interruption inspect_interruption(const ucontext_t *context,
                                   const thread_state *before);

@@ -16,6 +16,7 @@
 #include "sampler_journal.h"
 #include "sampler_system.h"
 #include "sampler_ticker.h"
+#include "sampler_unwind.h"
 
 // How long the thread sleeps at the least while paused, and at the most before
 // it looks whether the process that started the recording has ended it.
@@ -28,6 +29,7 @@ static struct {
   pthread_t thread;
   pid_t process;
   pid_t target;
+  pthread_t target_thread;
   int signal;
   int state_file;
   atomic_uint should_stop; // a futex word
@@ -65,7 +67,21 @@ static void signal_target(void) {
   }
 }
 
+// The unwinder may be waiting for a lock that the interrupted code holds.
+static void free_blocked_unwinder(void) {
+  thread_state state;
+  if (read_thread_state(ticker.state_file, &state) &&
+      state.number == SYS_futex && is_unwinding()) {
+    (void)pthread_sigqueue(ticker.target_thread, ticker.signal,
+                           (union sigval){0});
+  }
+}
+
 static void tick(void) {
+  if (is_unwinding()) {
+    free_blocked_unwinder();
+    return;
+  }
   if (atomic_load(&ticker.is_signalled)) {
     return;
   }
@@ -140,6 +156,7 @@ bool ticker_start(sampler_settings settings, int signal) {
   ticker.signal = signal;
   ticker.process = getpid();
   ticker.target = (pid_t)syscall(SYS_gettid);
+  ticker.target_thread = pthread_self();
   ticker.state_file = open("/proc/thread-self/syscall", O_RDONLY | O_CLOEXEC);
   if (ticker.state_file < 0) {
     return false;
