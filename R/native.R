@@ -82,7 +82,7 @@ loaded_package <- function(library) {
 makes_foreign_call <- function(names, env) {
   is_defined <- names %in% names(env)
   is_defined[is_defined] <- vapply(names[is_defined], function(name) {
-    value <- get(name, env)
+    value <- .Call(C_settled_value, env, name)
     is.function(value) && any(all.names(body(value)) %in% foreign_calls)
   }, NA)
   is_defined

@@ -28,6 +28,7 @@ collects_before <- function(plan, seconds) {
 # Profiles `code` as `plan` says. If `abandon_if()` holds for the first run's
 # value, the result is only `list(value =)`.
 record_code <- function(code, env, plan, settings, abandon_if = NULL) {
+  code <- with_chunk_source(code)
   task <- new_task(code, env, settings)
   first_group <- 1L
   repeat_group <- if (is.null(plan$times)) 2L else first_group

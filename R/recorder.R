@@ -49,8 +49,10 @@ new_recorder <- function(settings) {
 
 check_profiler_free <- function() {
   active <- session$recorder
-  # A forked child has only a copy of its parent's recorder.
-  if (!is.null(active) && active$pid != Sys.getpid()) {
+  # A forked child has only a copy of its parent's recorder, and can drop it,
+  # unless it is on R's timer: stopping that in a child hangs R.
+  if (!is.null(active) && active$pid != Sys.getpid() &&
+        !identical(active$sampler, "timer")) {
     stop_recorder(active)
   } else if (!is.null(active)) {
     stop_proftree("busy", paste(

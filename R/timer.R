@@ -44,9 +44,8 @@ start_timer <- function(recorder) {
 
 # Leaves the raw profile in `recorder$raw`, with each sample's `group`.
 stop_timer <- function(recorder) {
-  # A child has no timer, and stopping would write its parent's buffer again.
+  # A child has no timer, and stopping would hang or repeat its parent's log.
   if (!recorder$is_own) {
-    session$running_handler <- NULL
     return()
   }
   on.exit(unlink(recorder$log))

@@ -33,8 +33,9 @@ The interpreter's own frames are left out, and their time is the R function's
 back into R, its frames go under the R function that other samples show
 calling it, or else the outermost one that makes a foreign call to that
 library. If there is none, those frames are left out.
-\item A sample inside the dynamic loader or the C++ exception unwinder has only
-that one native frame.
+\item A sample has only its innermost native frame if that is in the dynamic
+loader, in the C++ exception unwinder, or in assembly with no unwind table,
+such as some BLAS kernels.
 }
 }
 

@@ -147,10 +147,12 @@ test_samplers("forks leave the parent's profile whole", {
   expect_leaves_nothing(x <- prof_tree(workers = FALSE, times = 1, {
     spin(0.1)
     result <- parallel::mclapply(1:2, mc.cores = 2, function(i) {
-      length(numeric(1e6)) + prof_info(prof_tree(spin(0.02), times = 1))$runs
+      own <- tryCatch(prof_tree(spin(0.02), times = 1), error = identity)
+      c(length(numeric(1e6)), class(own)[[1L]])
     })
   }))
-  expect_identical(result, list(1000001, 1000001))
+  own <- if (has_own_sampler()) "prof_tree" else "proftree_error_busy"
+  expect_identical(result, rep(list(c("1000000", own)), 2L))
   expect_gt(measure_of(x, "spin"), 0.01)
   expect_lt(prof_info(x)$alloc, 15e6)
   expect_false("<workers>" %in% as.data.frame(x)$name)
