@@ -5,9 +5,9 @@ engine_name <- "<engine>"
 idle_name <- "<idle>"
 transfer_name <- "<transfer>"
 
-# The engine's innermost function while a worker waits for work or to be ended,
-# while it does that or reads, and while it moves data.
-resting_functions <- c("wait", "mcexit", "<waiting>")
+# The engine's innermost function while a worker waits for work, while it either
+# waits or reads, and while it sends.
+resting_functions <- "wait"
 reading_functions <- c("unserialize", "recvData", "collect_aio")
 sending_functions <- c("serialize", "sendData", "sendMaster", "send")
 
@@ -44,30 +44,36 @@ put_under <- function(x, name) {
 
 # Adds `<idle>` or `<transfer>` to the samples in which no task was running.
 mark_engine_time <- function(x) {
-  tree <- call_tree(
-    x, simplify = TRUE, native = FALSE, inverted = FALSE, stacks = TRUE
-  )
-  name <- stack_names(x)
-  is_gc <- name %in% "<GC>"
-  is_passed <- is_gc | is.na(name) | name %in% c(".Call", ".External") |
-    !is.na(x$functions$library[x$frames$fun][x$stacks$frame])
-  caller <- nearest_other(x$stacks$parent, is_passed)[x$samples$stack]
-  name <- sub("^.*::|[.]SOCK0?node$", "", name)[caller]
-  is_engine <- is.na(tree$parent[tree$stack.row[caller + 1L]]) |
-    name %in% "<waiting>"
-  is_reading <- name %in% reading_functions
+  roles <- engine_roles(x)
+  rows <- which(roles$is_marked[x$samples$stack])
+  stack <- x$samples$stack[rows]
   # R's elapsed timer cannot tell, and a worker waits far more than it reads.
-  is_idle <- is_engine & (name %in% resting_functions |
-    is_reading & !sample_column(x, "waiting") %in% FALSE)
-  is_transfer <- is_engine & !is_idle &
-    (is_reading | name %in% sending_functions)
-  in_gc <- which(is_transfer & is_gc[x$samples$stack])
-  # A wait whose call is not known is the same row as any other.
-  caller[name %in% "<waiting>"] <- x$stacks$parent[caller[name %in% "<waiting>"]]
-  x$samples$stack[is_idle | is_transfer] <- caller[is_idle | is_transfer]
-  x <- add_leaf(x, which(is_idle), idle_name)
-  x <- add_leaf(x, which(is_transfer), transfer_name)
-  add_leaf(x, in_gc, "<GC>")
+  may_wait <- !sample_column(x, "waiting")[rows] %in% FALSE
+  is_idle <- roles$is_resting[stack] | roles$is_reading[stack] & may_wait
+  in_gc <- !is_idle & (stack_names(x) %in% "<GC>")[stack]
+  x$samples$stack[rows] <- roles$caller[stack]
+  x <- add_leaf(x, rows[is_idle], idle_name)
+  x <- add_leaf(x, rows[!is_idle], transfer_name)
+  add_leaf(x, rows[in_gc], "<GC>")
+}
+
+# For each stack, what the engine is doing in it, and the `caller` to mark.
+engine_roles <- function(x) {
+  tree <- call_tree(x, simplify = TRUE, native = FALSE, stacks = TRUE)
+  name <- stack_names(x)
+  is_unseen <- name %in% "<waiting>"
+  is_passed <- is_unseen | name %in% c(NA, "<GC>", ".Call", ".External") |
+    !is.na(x$functions$library[x$frames$fun][x$stacks$frame])
+  caller <- nearest_other(x$stacks$parent, is_passed)
+  name <- sub("^.*::|[.]SOCK0?node$", "", name)[caller]
+  is_resting <- is_unseen | name %in% resting_functions
+  is_reading <- name %in% reading_functions
+  is_folded <- is.na(tree$parent[tree$stack.row[caller + 1L]])
+  list(
+    caller = caller, is_resting = is_resting, is_reading = is_reading,
+    is_marked = is_folded &
+      (is_resting | is_reading | name %in% sending_functions)
+  )
 }
 
 # For each stack, the nearest one from it outwards that is not passed over.

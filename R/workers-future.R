@@ -42,6 +42,7 @@ plan_problem <- function(first_plan, cluster) {
   } else if (!identical(plan, first_plan)) {
     "The profiled code changed the plan. Call plan() before profiling starts."
   } else if (is.null(cluster) && !inherits(plan, "cluster")) {
-    sprintf("Those of a %s plan are out of reach.", quote_text(class(plan)[[1L]]))
+    kind <- quote_text(class(plan)[[1L]])
+    sprintf("Those of a %s plan cannot be reached.", kind)
   }
 }

@@ -63,7 +63,7 @@ share_samples <- function(samples, stretches) {
   pieces <- take_rows(samples, row)
   end <- pmin(pieces$time, ends[stretch])
   duration <- end - pmax(start[row], stretches$start[stretch])
-  share <- ifelse(pieces$duration > 0, duration / pieces$duration, 1)
+  share <- replace(duration / pieces$duration, pieces$duration == 0, 1)
   amounts <- intersect(
     c("cpu", "alloc", "release", "cons", "dups"), names(pieces)
   )
@@ -105,7 +105,9 @@ pack_forks <- function(x, prefix = "fork") {
   if (length(x$processes$pid) == 1L) {
     return(x)
   }
-  x$samples <- without_overlaps(x$samples)
+  # A fork that has sent its result only waits for its parent's leave to end.
+  is_over <- is_in_function(x, "mcexit") & x$samples$process > 1L
+  x$samples <- without_overlaps(take_rows(x$samples, !is_over))
   process <- x$samples$process
   rows <- which(process > 1L)
   start <- x$samples$time - x$samples$duration

@@ -2,17 +2,18 @@
 #'
 #' `prof_workers()` has a row for each worker in a profile, which shows how
 #' evenly the work was shared and what moving data cost. The `workers` argument
-#' of [prof_tree()], [prof_start()] and `prof_compare()` says which workers to
+#' of [prof_tree()], [prof_start()] and [prof_compare()] says which workers to
 #' profile.
 #'
 #' @section Choosing workers:
-#' | `workers` | What is profiled besides the main process |
-#' |---|---|
-#' | `TRUE` | Forks that the code makes: `parallel::mclapply()`, `mcparallel()`, `pvec()`, `makeForkCluster()`, future's multicore |
-#' | a cluster | Forks, and the nodes of that `parallel` cluster, also when foreach uses it |
-#' | `"future"` | Forks, and the workers of a multisession or cluster plan |
-#' | `"mirai"` | Forks, and the daemons of the compute profile in use |
-#' | `FALSE` | Nothing |
+#' * `TRUE`, the default, profiles the forks that the code makes, as with
+#'   `parallel::mclapply()`, `mcparallel()`, `pvec()`, `makeForkCluster()` and
+#'   future's multicore plan. So do the next three.
+#' * A cluster from the parallel package adds its nodes, also when foreach uses
+#'   them.
+#' * `"future"` adds the workers of a multisession or cluster plan.
+#' * `"mirai"` adds the daemons of the compute profile that is in use.
+#' * `FALSE` profiles only the main process.
 #'
 #' Forks need proftree's own sampler: see [proftree-sampler]. Other workers must
 #' exist before profiling starts and have the same version of proftree
@@ -33,6 +34,10 @@
 #' * `<transfer>` is a worker reading its task, or sending its result and
 #'   waiting for that to be read. mirai moves bytes in another thread, so there
 #'   it is only their packing and unpacking.
+#'
+#' R's CPU timer, where it stands in for the sampler, records no times. A
+#' worker's samples are then spread evenly over the runs, and `prof_compare()`
+#' leaves it out with a warning.
 #'
 #' Forks that never overlap share a row and a lane, so repeated calls of
 #' `mclapply(mc.cores = 2)` give `fork 1` and `fork 2`.
@@ -81,12 +86,8 @@ prof_workers <- function(x) {
     totals <- rowsum(c(numeric(count), values), c(seq_len(count), process))
     as.vector(totals) / x$info$runs
   }
-  name <- stack_names(x)
-  is_in <- function(marker) {
-    c(FALSE, is_under(x$stacks$parent, name %in% marker))[x$samples$stack + 1L]
-  }
-  is_idle <- is_in(idle_name)
-  is_transfer <- is_in(transfer_name)
+  is_idle <- is_in_function(x, idle_name)
+  is_transfer <- is_in_function(x, transfer_name)
   duration <- x$samples$duration
   columns <- list(
     worker = x$processes$worker,
@@ -98,4 +99,10 @@ prof_workers <- function(x) {
     alloc = per_run(sample_column(x, "alloc"))
   )
   new_table(take_rows(columns, !is.na(x$processes$worker)))
+}
+
+# Whether each sample has this function on its raw stack.
+is_in_function <- function(x, name) {
+  is_inside <- is_under(x$stacks$parent, stack_names(x) %in% name)
+  c(FALSE, is_inside)[x$samples$stack + 1L]
 }

@@ -1,6 +1,6 @@
 # Workers find the package under test through their environment.
 local_worker_library <- function(env = parent.frame()) {
-  skip_if_not_installed("parallel")
+  testthat::skip_on_cran()
   withr::local_envvar(
     R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "",
     .local_envir = env
@@ -24,7 +24,7 @@ stop_nodes <- function(cl) {
 }
 
 local_plan <- function(strategy, env = parent.frame()) {
-  skip_if_not_installed("future")
+  testthat::skip_if_not_installed("future")
   local_worker_library(env)
   withr::local_options(
     parallelly.fork.enable = TRUE, parallelly.maxWorkers.localhost = Inf,
@@ -35,7 +35,7 @@ local_plan <- function(strategy, env = parent.frame()) {
 }
 
 local_daemons <- function(..., env = parent.frame()) {
-  skip_if_not_installed("mirai", "2.5.0")
+  testthat::skip_if_not_installed("mirai", "2.5.0")
   local_worker_library(env)
   withr::defer(reset_daemons(), env)
   mirai::daemons(2L, ...)
@@ -69,6 +69,18 @@ is_profiling <- portable(function(...) {
   isNamespaceLoaded("proftree") &&
     !is.null(asNamespace("proftree")$session$recorder)
 })
+
+daemons_profiling <- function() {
+  unlist(mirai::everywhere(is_profiling(), is_profiling = is_profiling)[])
+}
+
+# Whether each node answers the call that it is asked, with no sampler on.
+expect_in_step <- function(cl) {
+  testthat::expect_identical(
+    parallel::clusterApply(cl, seq_along(cl), sqrt), lapply(seq_along(cl), sqrt)
+  )
+  testthat::expect_false(any(unlist(parallel::clusterCall(cl, is_profiling))))
+}
 
 end_process <- portable(function(...) tools::pskill(Sys.getpid(), 9L))
 

@@ -13,7 +13,7 @@ branch_paths <- function(x, measure = "self") {
 }
 
 try_frames <- "tryCatch > tryCatchList > tryCatchOne > doTryCatch"
-node_loop <- paste("parallel:::.workRSOCK > workLoop > workCommand >", try_frames)
+node_loop <- paste(".workRSOCK > workLoop > workCommand >", try_frames)
 
 test_that("each engine's frames fold down to the task", {
   fork <- paste("sendMaster > serialize > try >", try_frames)
@@ -55,8 +55,8 @@ test_that("waiting for work is idle, and moving data is transfer", {
   read <- paste(node_loop, "> recvData > recvData.SOCKnode > unserialize")
   x <- branch_of(
     c(
-      read, "mirai::daemon > wait", "a > mclapply > mcexit", "<waiting>", read,
-      paste(read, "> <GC>"), "a > sendMaster > serialize",
+      read, "mirai::daemon > wait", "mirai::daemon > collect_aio", "<waiting>",
+      read, paste(read, "> <GC>"), "a > sendMaster > serialize",
       paste(node_loop, "> do.call > task > unserialize"),
       paste(node_loop, "> do.call > wait")
     ),

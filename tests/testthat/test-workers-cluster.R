@@ -1,10 +1,3 @@
-expect_in_step <- function(cl) {
-  expect_identical(
-    parallel::clusterApply(cl, seq_along(cl), sqrt), lapply(seq_along(cl), sqrt)
-  )
-  expect_false(any(unlist(parallel::clusterCall(cl, is_profiling))))
-}
-
 # Sends a call and leaves its reply unread, as an interrupted parLapply() does.
 send_only <- function(node, fun, ...) {
   asNamespace("parallel")$sendCall(node, fun, list(...))
@@ -39,15 +32,45 @@ test_samplers("a cluster's time is per run, apart from the warm-up", {
   expect_gt(measure_of(x, "work"), 0)
   expect_lte(measure_of(x, "work"), 2.01 * prof_info(x)$wall)
   for (part in Filter(Negate(is.null), list(x, x$first))) {
-    expect_about(measure_of(part, "<workers>"), 2 * prof_info(part)$wall, 0.1, 0.1)
+    wall <- prof_info(part)$wall
+    expect_about(measure_of(part, "<workers>"), 2 * wall, 0.1, 0.1)
   }
+})
+
+test_that("interleaved versions each get their own workers' time", {
+  skip_without_own_sampler()
+  cl <- local_cluster()
+  x <- prof_compare(
+    sleep = parallel::clusterCall(cl, Sys.sleep, 0.05),
+    work = parallel::clusterCall(cl, timed_task, 0.05),
+    workers = cl, times = 6
+  )$profiles
+  expect_identical(measure_of(x$sleep, "work"), 0)
+  expect_about(measure_of(x$work, "work"), 0.1)
+  lapply(x, expect_lanes_in_order)
+})
+
+test_that("a node's own forks are followed", {
+  skip_without_own_sampler()
+  cl <- local_cluster()[1L]
+  x <- prof_tree(workers = cl, times = 1, {
+    seconds <- parallel::clusterCall(
+      cl, parallel::mclapply, c(0.2, 0.2), timed_task, mc.cores = 2
+    )
+  })
+  expect_true_work(x, seconds)
+  expect_identical(
+    prof_workers(x)$worker, paste0("worker 1", c("", " fork 1", " fork 2"))
+  )
 })
 
 test_that("moving data is its own row", {
   skip_without_own_sampler()
   cl <- local_cluster()
   data <- as.list(seq_len(3e5))
-  x <- prof_tree(parallel::clusterCall(cl, identity, data), workers = cl, times = 1)
+  x <- prof_tree(
+    parallel::clusterCall(cl, identity, data), workers = cl, times = 1
+  )
   table <- prof_workers(x)
   expect_true(all(table$transfer > table$busy))
 })
@@ -83,7 +106,7 @@ test_that("foreach's frames are folded", {
 test_that("nodes keep their variables and random numbers", {
   cl <- local_cluster()
   state <- portable(function() {
-    list(stats::runif(2), ls(globalenv(), all.names = TRUE), search(), options())
+    list(stats::runif(2), names(globalenv()), search(), options())
   })
   parallel::clusterCall(cl, loadNamespace, "proftree")
   parallel::clusterSetRNGStream(cl, 1)
@@ -210,7 +233,8 @@ test_that("a cluster without sockets is reached through parallel's calls", {
     structure(list(inner = node$con), class = "wrapped_node")
   }))
   x <- prof_tree(
-    parallel::clusterCall(wrapped, timed_task, 0.2), workers = wrapped, times = 1
+    parallel::clusterCall(wrapped, timed_task, 0.2),
+    workers = wrapped, times = 1
   )
   expect_gt(measure_of(x, "work"), 0)
   expect_in_step(cl)

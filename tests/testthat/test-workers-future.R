@@ -48,6 +48,16 @@ test_that("a future that is running when the code fails keeps its result", {
   expect_identical(run_futures(sqrt, c(4, 9)), list(2, 3))
 })
 
+test_that("a future that is running beforehand keeps its result", {
+  local_plan("multisession")
+  pending <- future::future({
+    Sys.sleep(0.3)
+    "kept"
+  })
+  prof_tree(value <- future::value(pending), workers = "future", times = 1)
+  expect_identical(value, "kept")
+})
+
 test_that("a plan without workers, or made too late, is explained", {
   local_plan("multisession")
   future::plan("sequential")

@@ -18,7 +18,8 @@ test_that("a worker that covers all stretches has exactly their time", {
   withr::local_seed(1)
   for (i in 1:20) {
     time <- sort(c(stats::runif(sample(30L, 1L), 9, 19), 19))
-    pieces <- share_samples(list(time = time, duration = diff(c(9, time))), turns)
+    samples <- list(time = time, duration = diff(c(9, time)))
+    pieces <- share_samples(samples, turns)
     expect_equal(as.vector(rowsum(pieces$duration, pieces$group)), c(4, 2))
     first <- take_rows(pieces, pieces$group == 1L)
     expect_equal(first$time, cumsum(first$duration))

@@ -1,7 +1,3 @@
-daemons_profiling <- function() {
-  unlist(mirai::everywhere(is_profiling(), is_profiling = is_profiling)[])
-}
-
 for (dispatcher in c(TRUE, FALSE)) {
   kind <- if (dispatcher) "with dispatcher" else "without dispatcher"
 
