@@ -75,7 +75,8 @@ change_of <- function(rows) {
 rank_changes <- function(rows) {
   weight <- change_of(rows)^2 / pmax(rows$old.total, rows$new.total)
   own <- abs(rows$new.self - rows$old.self)
-  take_rows(rows, order(rows$verdict == "same", -weight, -own, method = "radix"))
+  is_same <- rows$verdict == "same"
+  take_rows(rows, order(is_same, -weight, -own, method = "radix"))
 }
 
 # A path's change is its callees' if theirs come to this share of it.
@@ -88,7 +89,7 @@ origin_paths <- function(paths) {
   is_changed <- paths$verdict != "same" & !is.na(paths$parent)
   is_lone <- is_changed & (paths$old.total == 0 | paths$new.total == 0)
   is_changed <- is_changed & !is_lone[paths$parent] %in% TRUE
-  below <- sum_groups(change[is_changed], paths$parent[is_changed], length(change))
+  below <- sum_groups(change * is_changed, paths$parent, length(change))
   rows <- which(is_changed & below / change < explained_share)
   rows[order(-abs(change[rows]), method = "radix")]
 }
@@ -98,15 +99,16 @@ change_lines <- function(change, names, n, unit, console) {
   paths <- change$paths
   origins <- origin_paths(paths)
   changed <- take_rows(change$functions, change$functions$verdict != "same")
+  changed <- rank_changes(changed[names(change_types)])
   unlist(lapply(which(is.na(paths$parent)), function(root) {
     whole <- take_rows(paths, root)
     table <- function(title, rows, describe) {
       change_table(title, rows, describe, whole, names, n, unit, console)
     }
     own <- origins[paths$worker[origins] == whole$worker]
-    functions <- rank_changes(take_rows(changed, changed$worker == whole$worker))
+    functions <- take_rows(changed, changed$worker == whole$worker)
     if (whole$worker) {
-      functions <- Map(c, whole[names(change_types)], functions[names(change_types)])
+      functions <- Map(c, whole[names(functions)], functions)
     }
     lines <- c(
       table("Functions", functions, function(rows, room) {
@@ -130,7 +132,8 @@ presence <- function(rows) {
   marks[1L + is_changed * ((rows$old.total == 0) + 2L * (rows$new.total == 0))]
 }
 
-change_table <- function(title, rows, describe, whole, names, n, unit, console) {
+change_table <- function(title, rows, describe, whole, names, n, unit,
+                         console) {
   count <- length(rows$name)
   if (count == 0L) {
     return(NULL)
@@ -159,17 +162,16 @@ change_table <- function(title, rows, describe, whole, names, n, unit, console) 
       )
     ),
     if (count > n) {
-      paint(sprintf(
-        "%s %s more: print(x, n = %d)", console$cut, format_count(count - n), count
-      ), console$faint)
+      more <- paste(console$cut, format_count(count - n), "more")
+      paint(sprintf("%s: print(x, n = %d)", more, count), console$faint)
     }
   )
 }
 
 change_cells <- function(rows, whole, unit) {
   cells <- function(values, measure) {
-    scale <- max(unlist(whole[paste0(c("old.", "new."), measure)]), 0, na.rm = TRUE)
-    format_measure(values, measure, scale, unit)
+    wholes <- unlist(whole[paste0(c("old.", "new."), measure)])
+    format_measure(values, measure, max(wholes, 0, na.rm = TRUE), unit)
   }
   signed <- function(values, measure = "total") {
     text <- cells(abs(values), measure)
@@ -179,7 +181,9 @@ change_cells <- function(rows, whole, unit) {
   alloc <- rows$new.alloc - rows$old.alloc
   alloc[abs(alloc) < 0.25 * pmax(rows$old.alloc, rows$new.alloc)] <- 0
   alloc[abs(alloc) < 0.05 * max(whole$old.alloc, whole$new.alloc)] <- 0
-  limit <- function(values) sub("^[+-]<.*", "~0", sub(" .*", "", signed(values)))
+  limit <- function(values) {
+    sub("^[+-]<.*", "~0", sub(" .*", "", signed(values)))
+  }
   columns <- list(
     old = cells(rows$old.total, "total"), new = cells(rows$new.total, "total"),
     change = signed(change_of(rows)),
@@ -195,7 +199,7 @@ path_labels <- function(paths, rows, room, console) {
   cut <- paste0(console$cut, " ")
   vapply(rows, function(row) {
     name <- function(marks = "") {
-      marked_names(paths$name[[row]], paths$library[[row]], room, console, marks)
+      marked_names(paths$name[row], paths$library[row], room, console, marks)
     }
     label <- name(presence(take_rows(paths, row)))
     while (paths$depth[[row]] > 1L) {

@@ -30,11 +30,9 @@ share_out_luck <- function(record) {
     bases, lapply(bases, share_collections, weigh_by_small_collections),
     lapply(bases, share_collections, weigh_by_garbage)
   )
-  rounds <- length(record$blocks[[1L]]$runs)
-  allowed <- critical_value(false_verdict_rate, rounds - 1) * sqrt(plain$variance)
   variances <- vapply(candidates, function(candidate) {
     changes <- whole_changes(candidate$blocks, real_time)
-    agrees <- all(abs(changes$log.ratio - plain$log.ratio) <= allowed)
+    agrees <- all(abs(changes$log.ratio - plain$log.ratio) <= plain$margin)
     if (isTRUE(agrees)) sum(changes$variance) else NA
   }, 0)
   best <- which.min(variances)
@@ -42,7 +40,7 @@ share_out_luck <- function(record) {
   if (isTRUE(is_better)) candidates[[best]] else record
 }
 
-# The sum in each block of the profiled process's samples for which `is_counted`.
+# The sum in each block of the values that are counted, but not the workers'.
 block_sums <- function(x, blocks, values, is_counted) {
   rows <- which(is_counted & !is_worker_sample(x))
   block <- block_of_runs(sample_column(x, "run")[rows], blocks$runs)

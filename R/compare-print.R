@@ -20,7 +20,7 @@
 #' |---|---|
 #' | `name` | The function |
 #' | `version` | The version that is compared with the first |
-#' | `old.time`, `new.time` | Its time, with callees: a column for each version |
+#' | `old.time`, `new.time` | Its time with callees, named by version |
 #' | `old.alloc`, `new.alloc` | Its allocation, likewise; `NA` if not recorded |
 #' | `change` | The time in `version`, less the time in the first |
 #' | `lower`, `upper` | The interval for `change` |
@@ -66,12 +66,13 @@ format.prof_comparison <- function(x, n = 8, unit = "auto", width = NULL, ...) {
     }
     lines
   }, x$changes, pairs)
-  finish_lines(c(
+  lines <- c(
     paint(unlist(lapply(verdicts, wrap_prose, console)), console$bold),
     "", version_lines(x, names, infos, console),
     unlist(details),
     note_lines(comparison_notes(x, names, infos), console)
-  ), console) |> unname()
+  )
+  finish_lines(unname(lines), console)
 }
 
 verdict_text <- function(change, names) {
@@ -90,9 +91,10 @@ verdict_text <- function(change, names) {
       format_percent(change$ratio[[2L]]), format_percent(change$ratio[[3L]])
     ))
   }
-  times <- if (verdict == "slower") change$ratio else 1 / change$ratio[c(1, 3, 2)]
+  ratio <- change$ratio
+  times <- if (verdict == "slower") ratio else 1 / ratio[c(1L, 3L, 2L)]
   # Enough decimals to show that the interval leaves out 1.
-  digits <- max(2 - floor(log10(times[[1L]])), ceiling(-log10(times[[2L]] - 1)), 0)
+  digits <- max(c(2, 0) - floor(log10(times[1:2] - 0:1)), 0)
   times <- format_fixed(times, min(digits, 6))
   sprintf(
     "%s is %s times %s than %s, 95%% interval %s to %s.",

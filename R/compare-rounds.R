@@ -6,6 +6,9 @@
 usual_rounds <- 100L
 shortest_block <- 0.01
 
+# Runs are numbered with integers.
+most_block_runs <- 1e6
+
 # Slow code gets `wanted_rounds`, or `fewest_rounds` once patience has run out.
 wanted_rounds <- 6L
 fewest_rounds <- 4L
@@ -27,7 +30,8 @@ record_versions <- function(codes, envs, plan, settings) {
   keep <- function(profiles) {
     has_run <- which(!is.na(result$recorder$runs))
     result$profiles <<- Map(function(task, version) {
-      join_runs(profiles[intersect(version + c(0L, count), has_run)], task$label)
+      groups <- intersect(version + c(0L, count), has_run)
+      join_runs(profiles[groups], task$label)
     }, tasks, seq_len(count))
     session$last <- result$profiles[[running]]
   }
@@ -47,7 +51,7 @@ record_versions <- function(codes, envs, plan, settings) {
       block[["wall"]] / block[["runs"]]
     }
     run_rounds(plan, seconds, run_block, function() {
-      is_clear(version_blocks(recorder, count))
+      is_clear(version_blocks(recorder, count), plan$target.time)
     })
   })
   list(
@@ -63,15 +67,17 @@ version_blocks <- function(recorder, count) {
 }
 
 # Whether more rounds would tell little. Stopping as soon as a change is
-# significant would make false ones, so only an overwhelming change counts.
-is_clear <- function(blocks) {
-  critical <- critical_value(false_verdict_rate, length(blocks[[1L]]$runs) - 1)
-  is_clear_by_clock <- lapply(c(TRUE, FALSE), function(real_time) {
+# significant would make false ones, so only an overwhelming change counts. On a
+# busy machine CPU time is precise first, but to find the function that changed
+# takes the samples of about `seconds` of it.
+is_clear <- function(blocks, seconds) {
+  is_clear_in <- function(real_time) {
     changes <- whole_changes(blocks, real_time)
-    margin <- critical * sqrt(changes$variance)
-    margin < pmax(wanted_margin, abs(changes$log.ratio) / 4)
-  })
-  isTRUE(all(is_clear_by_clock[[1L]] | is_clear_by_clock[[2L]]))
+    wanted <- pmax(wanted_margin, abs(changes$log.ratio) / 4)
+    isTRUE(all(changes$margin < wanted))
+  }
+  cpu <- vapply(blocks, function(block) sum(block$cpu), 0)
+  is_clear_in(TRUE) || (min(cpu) >= seconds && is_clear_in(FALSE))
 }
 
 # `seconds` is what each version's first run took. `run_block()` takes a
@@ -86,42 +92,45 @@ run_rounds <- function(plan, seconds, run_block, is_enough) {
   if (is.null(plan$times) && max(seconds) < auto_gc_seconds) {
     seconds <- vapply(seq_len(count), run_block, 0, FALSE, 1L, 0)
   }
-  # The versions are treated alike, or one would clear up after the other.
-  collects <- collects_before(plan, max(seconds))
-  limits <- block_limits(plan, max(seconds), collects)
   next_order <- balanced_orders(count)
   show_progress <- progress_bar(plan$verbose, environment())
   start <- now()
   done <- 0L
   repeat {
     spent <- now() - start
-    share <- share_done(limits, done, spent, count * plan$longest.time)
-    is_due <- share_done(limits, done, spent, count * plan$target.time) >= 1
+    share <- share_done(plan, done, spent, count * plan$longest.time)
+    is_due <- share_done(plan, done, spent, count * plan$target.time) >= 1
     if (share >= 1 || (is_due && is_enough())) {
       break
     }
     show_progress(share)
     done <- done + 1L
+    # The versions are treated alike, or one would clear up after the other.
+    collects <- collects_before(plan, max(seconds))
+    limits <- block_limits(plan, done, max(seconds))
     rewind_seed <- hold_seed()
     for (version in next_order()) {
       rewind_seed()
       if (collects) {
         gc(verbose = FALSE)
       }
-      run_block(version, TRUE, limits$runs(done), limits$seconds)
+      seconds[version] <- run_block(version, TRUE, limits$runs, limits$seconds)
     }
   }
 }
 
-# A block's most `seconds`, its most `runs(round)` and, under `times`, the
-# number of `rounds`.
-block_limits <- function(plan, slowest, collects) {
+# The number of rounds under `times`.
+planned_rounds <- function(plan) {
+  min(plan$times - 1, if (!isTRUE(plan$gc)) usual_rounds)
+}
+
+# The most `runs` and `seconds` for the blocks of a round.
+block_limits <- function(plan, round, slowest) {
   if (!is.null(plan$times)) {
     runs <- plan$times - 1
-    rounds <- if (collects) runs else min(runs, usual_rounds)
-    return(list(seconds = Inf, rounds = rounds, runs = function(round) {
-      runs %/% rounds + (round <= runs %% rounds)
-    }))
+    rounds <- planned_rounds(plan)
+    runs <- runs %/% rounds + (round <= runs %% rounds)
+    return(list(runs = runs, seconds = Inf))
   }
   # Beside slow code, quick code needs blocks long enough to collect its own
   # garbage in.
@@ -129,13 +138,12 @@ block_limits <- function(plan, slowest, collects) {
     plan$target.time / usual_rounds, min(slowest / 2, stretch_seconds),
     min(shortest_block, plan$target.time / 20)
   )
-  runs <- if (isTRUE(plan$gc)) 1L else .Machine$integer.max %/% 1000L
-  list(seconds = seconds, runs = function(round) runs)
+  list(runs = if (isTRUE(plan$gc)) 1L else most_block_runs, seconds = seconds)
 }
 
-share_done <- function(limits, rounds, seconds, budget) {
-  if (!is.null(limits$rounds)) {
-    return(if (rounds < limits$rounds) rounds / limits$rounds else 1)
+share_done <- function(plan, rounds, seconds, budget) {
+  if (!is.null(plan$times)) {
+    return(min(rounds / planned_rounds(plan), 1, na.rm = TRUE))
   }
   needed <- if (seconds < patience_seconds) wanted_rounds else fewest_rounds
   min(rounds / needed, seconds / budget, na.rm = TRUE)

@@ -48,7 +48,7 @@ compare_pair <- function(profiles, blocks, drift, comparisons) {
   }
   rate <- false_verdict_rate / comparisons
   old <- sides[[1L]]$total
-  ratio <- ratio_interval(sides[[2L]]$total[[1L]] / old[[1L]], noise, rate, drift)
+  ratio <- ratio_interval(sides, noise, rate, drift)
   limits <- change_intervals(union, sides, noise, rate, drift)
   if (!anyNA(ratio)) {
     limits$lower[[1L]] <- old[[1L]] * (ratio[[2L]] - 1)
@@ -125,17 +125,20 @@ noise_in_rounds <- function(union, sides, blocks, real_time) {
 }
 
 # For each version but the first, the `log.ratio` of its whole to the first's,
-# and that figure's `variance`. This needs no samples: each block has a clock.
+# and that figure's `variance` and `margin` of error. This needs no samples,
+# since each block has a clock.
 whole_changes <- function(blocks, real_time) {
   clocks <- lapply(blocks, `[[`, if (real_time) "wall" else "cpu")
   runs <- lapply(blocks, `[[`, "runs")
   means <- vapply(clocks, sum, 0) / vapply(runs, sum, 0)
   residuals <- Map(`-`, lapply(clocks, proportions), lapply(runs, proportions))
+  rounds <- length(runs[[1L]])
+  variance <- vapply(residuals[-1L], function(residual) {
+    rounds * stats::var(residual - residuals[[1L]])
+  }, 0)
   list(
-    log.ratio = log(means[-1L] / means[[1L]]),
-    variance = vapply(residuals[-1L], function(residual) {
-      length(residual) * stats::var(residual - residuals[[1L]])
-    }, 0)
+    log.ratio = log(means[-1L] / means[[1L]]), variance = variance,
+    margin = critical_value(false_verdict_rate, rounds - 1) * sqrt(variance)
   )
 }
 
@@ -166,9 +169,10 @@ critical_value <- function(rate, freedom) {
   stats::qt(rate / 2, freedom, lower.tail = FALSE)
 }
 
-ratio_interval <- function(ratio, noise, rate, drift) {
-  spread <- critical_value(rate, noise$freedom) * sqrt(noise$relative) + log1p(drift)
-  interval <- ratio * exp(c(0, -spread, spread))
+ratio_interval <- function(sides, noise, rate, drift) {
+  ratio <- sides[[2L]]$total[[1L]] / sides[[1L]]$total[[1L]]
+  margin <- critical_value(rate, noise$freedom) * sqrt(noise$relative)
+  interval <- ratio * exp(c(0, -1, 1) * (margin + log1p(drift)))
   if (all(is.finite(interval))) interval else rep(NA_real_, 3L)
 }
 
@@ -184,7 +188,8 @@ change_intervals <- function(union, sides, noise, rate, drift) {
   # The workers' whole is tested along with the functions.
   family <- ifelse(is_path & seq_along(old) != root, 1L, 2L)
   tests <- pmax(tabulate(family[is_tested], 2L), 1L)
-  spread <- critical_value(rate / tests, noise$freedom)[family] * sqrt(noise$variance) +
+  critical <- critical_value(rate / tests, noise$freedom)[family]
+  spread <- critical * sqrt(noise$variance) +
     pmax(drift * pmin(old, new), negligible)
   list(
     lower = new - old - spread,

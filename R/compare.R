@@ -58,12 +58,12 @@
 #' @param ... Two or more versions, each a call, as in `old = f(x)`. One without
 #'   a name is named after its code.
 #' @param target.time About how many seconds to spend on each version. The
-#'   default is 1.5, and up to 4 while the timings are too noisy to show a change
+#'   default is 2, and up to 4 while the timings are too noisy to show a change
 #'   of 5%.
 #' @param times An exact number of runs for each version, its first included.
-#' @param gc When to collect garbage before a run: `"auto"` if any version takes
-#'   250 ms or more, `TRUE` always, `FALSE` never. These collections are in no
-#'   figure.
+#' @param gc When to collect garbage: `"auto"` before each block if any version
+#'   takes 250 ms or more, `TRUE` before every run, `FALSE` never. These
+#'   collections are in no figure.
 #' @param quoted Whether the versions are already quoted. They may then also be
 #'   given as one list.
 #' @inheritParams prof_tree
@@ -103,8 +103,8 @@ prof_compare <- function(..., real.time = TRUE, target.time = NULL,
   } else {
     list(eval.frame)
   }
-  plan <- new_plan(target.time %||% default_seconds[["least"]], times, gc, verbose)
-  plan$longest.time <- target.time %||% default_seconds[["most"]]
+  plan <- new_plan(target.time %||% default_target_time, times, gc, verbose)
+  plan$longest.time <- target.time %||% default_longest_time
   if (identical(gc, "torture")) {
     stop_argument("gc", "\"auto\", TRUE or FALSE: torture distorts times")
   }
@@ -113,14 +113,16 @@ prof_compare <- function(..., real.time = TRUE, target.time = NULL,
   )
   record <- record_versions(codes, envs, plan, settings)
   if (length(record$blocks[[1L]]$runs) >= fewest_rounds) {
-    new_comparison(record$profiles, "rounds", layout_drift, share_out_luck(record))
+    judged <- share_out_luck(record)
+    new_comparison(record$profiles, "rounds", layout_drift, judged)
   } else {
     new_comparison(record$profiles, "few runs", few_runs_drift)
   }
 }
 
-# For each version.
-default_seconds <- c(least = 1.5, most = 4)
+# Seconds for each version.
+default_target_time <- 2
+default_longest_time <- 4
 
 # Equal code differs by this much through accidents such as memory layout.
 layout_drift <- 0.01

@@ -37,7 +37,7 @@ per run.\tabular{ll}{
    Column \tab Meaning \cr
    \code{name} \tab The function \cr
    \code{version} \tab The version that is compared with the first \cr
-   \code{old.time}, \code{new.time} \tab Its time, with callees: a column for each version \cr
+   \code{old.time}, \code{new.time} \tab Its time with callees, named by version \cr
    \code{old.alloc}, \code{new.alloc} \tab Its allocation, likewise; \code{NA} if not recorded \cr
    \code{change} \tab The time in \code{version}, less the time in the first \cr
    \code{lower}, \code{upper} \tab The interval for \code{change} \cr

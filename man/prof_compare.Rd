@@ -33,7 +33,7 @@ them. Under \code{FALSE} a waiting thread is left alone, so waits are all under
 \verb{<waiting>} rather than under their calls.}
 
 \item{target.time}{About how many seconds to spend on each version. The
-default is 1.5, and up to 4 while the timings are too noisy to show a change
+default is 2, and up to 4 while the timings are too noisy to show a change
 of 5\%.}
 
 \item{times}{An exact number of runs for each version, its first included.}
@@ -41,9 +41,9 @@ of 5\%.}
 \item{interval}{The mean seconds between samples, from 0.0001 to 60. The
 default starts at 0.001 and grows in a long run: see \link{proftree-sampler}.}
 
-\item{gc}{When to collect garbage before a run: \code{"auto"} if any version takes
-250 ms or more, \code{TRUE} always, \code{FALSE} never. These collections are in no
-figure.}
+\item{gc}{When to collect garbage: \code{"auto"} before each block if any version
+takes 250 ms or more, \code{TRUE} before every run, \code{FALSE} never. These
+collections are in no figure.}
 
 \item{collapse.recursion}{Whether \code{Recall} goes, and a block of up to 64
 frames that repeats becomes one copy: \verb{f g f g h} is \verb{f g h}.}

@@ -36,5 +36,6 @@ test_that("call paths are those where a change starts", {
     path_labels(paths, origin_paths(paths), 80L, ascii_glyphs),
     c("f > a > p", "f > c (appeared)")
   )
-  expect_equal(path_labels(paths, origin_paths(paths)[[1L]], 7L, ascii_glyphs), "... p")
+  first <- origin_paths(paths)[[1L]]
+  expect_equal(path_labels(paths, first, 7L, ascii_glyphs), "... p")
 })

@@ -38,11 +38,11 @@ test_that("a comparison says what it cannot know", {
 
 test_that("lines fit any width, and names stay text", {
   name <- paste0("a\033[31m{x}%s", strrep("long", 30L))
-  blocks <- function(f) rep(list(block_of(stats::setNames(c(f, 1), c(name, "g")))), 20L)
-  record <- do.call(
-    record_of, stats::setNames(list(blocks(1), blocks(3), blocks(2)), c(name, "change", "alloc"))
-  )
-  x <- judge_record(record)
+  versions <- lapply(c(1, change = 3, alloc = 2), function(seconds) {
+    rep(list(block_of(stats::setNames(c(seconds, 1), c(name, "g")))), 20L)
+  })
+  names(versions)[[1L]] <- name
+  x <- judge_record(do.call(record_of, versions))
   for (width in c(20, 45, 80, 200)) {
     lines <- format(x, width = width)
     expect_lte(max(nchar(lines, "width")), width)

@@ -25,9 +25,16 @@ test_that("slow code gets enough rounds for a verdict", {
   x <- prof_compare(Sys.sleep(0.01), Sys.sleep(0.08), target.time = 0)
   expect_equal(x$rounds, wanted_rounds)
   expect_equal(by_function(x)[["<whole>"]], "slower")
-  limits <- list(seconds = 0.2)
-  expect_lt(share_done(limits, fewest_rounds, patience_seconds - 1, 3), 1)
-  expect_gte(share_done(limits, fewest_rounds, patience_seconds + 1, 3), 1)
+  plan <- new_plan()
+  expect_lt(share_done(plan, fewest_rounds, patience_seconds - 1, 3), 1)
+  expect_gte(share_done(plan, fewest_rounds, patience_seconds + 1, 3), 1)
+})
+
+test_that("code that is slow only at first still gets short blocks", {
+  cache <- new.env()
+  cached <- function() cache$value <- cache$value %||% system.time(spin(0.3))
+  x <- prof_compare(cached(), cached(), target.time = 1)
+  expect_gt(x$rounds, wanted_rounds)
 })
 
 test_that("a round gives every version the same random numbers", {
@@ -78,10 +85,13 @@ test_that("an error reaches the caller, with its version in prof_last()", {
 test_that("rounds go on until the answer is precise or overwhelming", {
   blocks <- function(ratio, noise) {
     lapply(list(rep(1, 50L), ratio + c(-noise, noise)), function(wall) {
-      list(runs = rep(1, 50L), wall = rep_len(wall, 50L), cpu = rep_len(wall, 50L))
+      lapply(list(runs = 1, wall = wall, cpu = wall), rep_len, 50L)
     })
   }
-  expect_true(is_clear(blocks(1, 0.01)))
-  expect_false(is_clear(blocks(1.2, 0.3)))
-  expect_true(is_clear(blocks(3, 0.9)))
+  expect_true(is_clear(blocks(1, 0.01), 2))
+  expect_false(is_clear(blocks(1.2, 0.3), 2))
+  expect_true(is_clear(blocks(3, 0.9), 2))
+  busy <- Map(replace, blocks(1, 0.3), "cpu", list(list(rep(0.1, 50L))))
+  expect_true(is_clear(busy, 2))
+  expect_false(is_clear(busy, 6))
 })

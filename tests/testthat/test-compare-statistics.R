@@ -52,7 +52,8 @@ test_that("one sample in each of a few rounds is no evidence", {
 test_that("one long pause is no evidence", {
   old <- rep(list(block_of(c(f = 1))), 30L)
   new <- replace(old, 7L, list(block_of(c(f = 1, g = 30))))
-  expect_setequal(by_function(judge_record(record_of(a = old, b = new))), "same")
+  x <- judge_record(record_of(old = old, new = new))
+  expect_setequal(by_function(x), "same")
 })
 
 test_that("two logs are judged by their numbers of samples, and `drift`", {

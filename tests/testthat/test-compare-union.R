@@ -94,7 +94,8 @@ test_that("native frames are marked, and compared only if both have them", {
 
 test_that("inverted and focused profiles are compared top down", {
   x <- profile_of("f > g > h" = 3, f = 1)
-  expect_equal(diff_tree(prof_diff(prof_invert(x), x))$name[-1L], c("f", "g", "h"))
+  inverted <- prof_diff(prof_invert(x), x)
+  expect_equal(diff_tree(inverted)$name[-1L], c("f", "g", "h"))
   focused <- prof_diff(prof_focus(x, "g"), prof_focus(x, "g"))
   expect_equal(by_function(focused, "old.time"), c("<whole>" = 3, g = 3, h = 3))
 })

@@ -19,7 +19,9 @@ test_that("diff_tree() has both versions' paths, and adds up in each", {
   x <- edit_diff()
   tree <- diff_tree(x)
   expect_equal(attr(tree, "versions"), c("old", "new"))
-  expect_equal(tree$name[-1L], c("f", "slow", "leaf", "steady", "added", "gone"))
+  expect_equal(
+    tree$name[-1L], c("f", "slow", "leaf", "steady", "added", "gone")
+  )
   expect_equal(tree$parent, c(NA, 1L, 2L, 3L, 2L, 2L, 2L))
   expect_equal(tree$old.total, c(1100, 1100, 600, 600, 400, 0, 100))
   expect_equal(tree$new.self, c(0, 0, 0, 1200, 400, 300, 0))
