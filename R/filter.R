@@ -115,9 +115,7 @@ keep_window <- function(x, from, to) {
 has_function <- function(x, names) {
   found <- c(FALSE, is_under(x$stacks$parent, is_call_to(x, names)))
   if (compile_name %in% names) {
-    tree <- call_path_tree(x)
-    # It is a leaf, so no row is under it.
-    found <- found | is_function_row(x, tree, compile_name)[tree$stack.row]
+    found <- found | shows_function(x, compile_name)
   }
   found
 }

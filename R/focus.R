@@ -28,9 +28,9 @@ prof_focus <- function(x, what = NULL, file = NULL, line = NULL) {
     return(focus_node(x, what))
   }
   check_string(what)
-  tree <- call_path_tree(x)
-  if (any(is_function_row(x, tree, what))) {
-    return(focus_function(x, what, tree))
+  is_inside <- shows_function(x, what)
+  if (any(is_inside)) {
+    return(focus_function(x, what, is_inside))
   }
   path <- sub(":[0-9]+$", "", what)
   if (length(matching_files(x, path)) == 0L) {
@@ -39,13 +39,11 @@ prof_focus <- function(x, what = NULL, file = NULL, line = NULL) {
   focus_place(x, path, if (path != what) as.numeric(sub(".*:", "", what)))
 }
 
-# The top-down tree with every level of recursion, and its stacks' rows.
-call_path_tree <- function(x) {
-  call_tree(x, inverted = FALSE, collapse.recursion = FALSE, stacks = TRUE)
-}
-
-is_function_row <- function(x, tree, name) {
-  tree$fun %in% which(function_names(x, TRUE) == name)
+# Whether the view shows this function in each stack; stack `i` is at `i + 1`.
+shows_function <- function(x, name) {
+  is_named <- function_names(x, TRUE) == name
+  is_leaf <- is_named[.Call(C_shown_functions, x)]
+  c(isTRUE(is_leaf[[1L]]), is_under(x$stacks$parent, is_leaf[-1L]))
 }
 
 stop_no_function <- function(x, name) {
@@ -59,8 +57,8 @@ stop_no_function <- function(x, name) {
   )
 }
 
-focus_function <- function(x, name, tree = call_path_tree(x)) {
-  x <- reroot(x, tree, is_function_row(x, tree, name), name)
+focus_function <- function(x, name, is_inside = shows_function(x, name)) {
+  x <- reroot(x, is_inside, name)
   with_first(x, focus_function, name)
 }
 
@@ -73,18 +71,16 @@ focus_node <- function(x, what) {
   # The warm-up has a tree, and so ids, of its own.
   x["first"] <- list(NULL)
   is_node <- seq_along(tree$parent) == what
+  is_inside <- is_under(tree$parent, is_node)[tree$stack.row]
   if (x$view$inverted) {
-    keep_samples(x, is_under(tree$parent, is_node)[sample_rows(x, tree)])
+    keep_samples(x, is_inside[x$samples$stack + 1L])
   } else {
-    reroot(x, tree, is_node, tree$name[[what]])
+    reroot(x, is_inside, tree$name[[what]])
   }
 }
 
-# Cuts each stack where it enters one of the flagged rows, and drops the rest.
-reroot <- function(x, tree, is_top, name) {
-  is_inside <- is_under(tree$parent, is_top)[tree$stack.row]
-  is_kept <- is_inside[x$samples$stack + 1L]
-  is_old_root <- x$view$rooted && is_top[[1L]]
+# Cuts each stack where it gets inside, and drops those that never do.
+reroot <- function(x, is_inside, name) {
   if (name != workers_name) {
     parent <- x$stacks$parent
     is_cut <- is_inside[-1L] & !is_inside[parent + 1L]
@@ -97,9 +93,9 @@ reroot <- function(x, tree, is_top, name) {
     }
     x$stacks$parent <- parent
   }
-  x$view$rooted <- is_old_root || name != workers_name
+  x$view$rooted <- name != workers_name
   x$label <- name
-  keep_samples(x, is_kept)
+  keep_samples(x, is_inside[x$samples$stack + 1L])
 }
 
 matching_files <- function(x, file) {

@@ -81,12 +81,14 @@ static int32_t child_node(folder *self, int32_t parent, int32_t function) {
   }
   self->failed |= node == 0 || !VECTOR_PUSH(tree->recursion, 0);
   if (self->view.collapse_recursion && !self->failed) {
-    node_facts facts = self->facts.at[parent];
-    facts.cycle_head = -1;
-    if (note_function(&facts, function)) {
-      find_cycle(tree, node, &facts);
+    self->failed = !VECTOR_PUSH(self->facts, self->facts.at[parent]);
+  }
+  if (self->view.collapse_recursion && !self->failed) {
+    node_facts *facts = &self->facts.at[node];
+    facts->cycle_head = -1;
+    if (note_function(facts, function)) {
+      find_cycle(tree, node, facts);
     }
-    self->failed |= !VECTOR_PUSH(self->facts, facts);
   }
   return self->failed ? 0 : node;
 }
@@ -148,7 +150,11 @@ static int32_t enter(folder *self, stack_state *state, int32_t stack,
     count_turn(self, state, self->facts.at[node].cycle_head);
     return self->facts.at[node].cycle_end;
   }
-  tree->stack_site[stack] = site;
+  // Without source, the array's pages then stay untouched.
+  if (site != 0) {
+    tree->stack_site[stack] = site;
+    tree->has_sites = true;
+  }
   return node;
 }
 

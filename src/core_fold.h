@@ -16,6 +16,7 @@ typedef struct {
   int32_t workers;       // the node that tops the workers' branch, or 0
   int32_t *stack_node;   // by stack: its node, or NOT_SAMPLED
   int32_t *stack_site;   // by stack: the frame that called into its node, or 0
+  bool has_sites;
 } folded_tree;
 
 // `tree` starts as all zeros, and needs freeing whatever the result.

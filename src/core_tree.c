@@ -213,24 +213,14 @@ static bool choose_sites(const profile *source, const int32_t *stack_site,
   return ok;
 }
 
-static bool has_sites(const profile *source, const folded_tree *folded) {
-  for (int32_t stack = 1;
-       folded->stack_site != NULL && stack <= source->stack_count; stack++) {
-    if (folded->stack_site[stack] != 0) {
-      return true;
-    }
-  }
-  return false;
-}
-
 status build_call_tree(const profile *source, view_options view,
                        call_tree *tree) {
   folded_tree folded = {0};
-  const bool ok = fold_stacks(source, view, &folded) == STATUS_OK &&
-                  (!view.inverted || invert(source, &folded) == STATUS_OK) &&
-                  order_rows(source, view, &folded, tree) &&
-                  (!has_sites(source, &folded) ||
-                   choose_sites(source, folded.stack_site, tree));
+  const bool ok =
+      fold_stacks(source, view, &folded) == STATUS_OK &&
+      (!view.inverted || invert(source, &folded) == STATUS_OK) &&
+      order_rows(source, view, &folded, tree) &&
+      (!folded.has_sites || choose_sites(source, folded.stack_site, tree));
   folded_tree_free(&folded);
   return ok ? STATUS_OK : STATUS_NO_MEMORY;
 }

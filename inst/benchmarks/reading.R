@@ -1,6 +1,6 @@
 # Reading a log of 200,000 real samples: time against summaryRprof(), proftools
 # and profvis, every mode of summary_rprof(), and the extra memory of a read.
-library(proftree)
+suppressMessages(library(proftree))
 source(system.file("benchmarks", "common.R", package = "proftree"))
 
 read_and_tabulate <- function(path) {
@@ -14,7 +14,7 @@ extra_memory <- function(path) {
     return(NA_real_)
   }
   child <- bquote({
-    library(proftree)
+    suppressMessages(library(proftree))
     kb <- function(field) {
       status <- readLines("/proc/self/status")
       as.numeric(gsub("\\D", "", status[startsWith(status, field)]))
@@ -28,6 +28,11 @@ extra_memory <- function(path) {
     cat((kb("VmHWM") - before) * 1024 / 1e6)
   })
   as.numeric(run_script(child))
+}
+
+# It warns of each name with a space.
+time_original <- function(path, memory, lines) {
+  suppressWarnings(median_time(summaryRprof(path, 5000, memory, lines), 3L, 2))
 }
 
 logs <- c(
@@ -44,26 +49,26 @@ print_rows(lapply(names(logs), function(name) {
   memory <- if (name %in% c("memory", "both")) "both" else "none"
   lines <- if (name %in% c("lines", "both")) "both" else "hide"
   # The slower peers take too long to time on every log.
-  if_end <- function(seconds) if (name %in% c("plain", "both")) seconds else NA
+  if_plain <- function(seconds) if (name == "plain") seconds else NA
   list(
     log = name, MB = file.size(path) / 1e6, ms = ours * 1e3,
-    summaryRprof = median_time(summaryRprof(path, 5000, memory, lines)) / ours,
-    proftools = if_end(peer_time(proftools::readProfileData(path))) / ours,
-    profvis = if_end(peer_time(profvis::parse_rprof(path))) / ours,
+    summaryRprof = time_original(path, memory, lines) / ours,
+    proftools = if_plain(peer_time(proftools::readProfileData(path))) / ours,
+    profvis = if_plain(peer_time(profvis::parse_rprof(path), 90)) / ours,
     extra.MB = extra_memory(path)
   )
 }))
 
 cat("\nsummary_rprof() against summaryRprof()\n")
 modes <- data.frame(
-  log = c("plain", "memory", "lines", "lines", "both", "memory", "memory"),
-  memory = c("none", "both", "none", "none", "both", "tseries", "stats"),
-  lines = c("hide", "hide", "show", "both", "show", "hide", "hide")
+  log = c("plain", "memory", "lines", "lines", "memory", "memory"),
+  memory = c("none", "both", "none", "none", "tseries", "stats"),
+  lines = c("hide", "hide", "show", "both", "hide", "hide")
 )
 print_rows(.mapply(dots = modes, MoreArgs = NULL, function(log, memory, lines) {
   path <- logs[[log]]
   ours <- median_time(summary_rprof(path, 5000, memory, lines), runs = 15L)
-  theirs <- median_time(summaryRprof(path, 5000, memory, lines), budget = 2)
+  theirs <- time_original(path, memory, lines)
   list(
     log = log, memory = memory, lines = lines, ms = ours * 1e3,
     summaryRprof.ms = theirs * 1e3, ratio = theirs / ours
