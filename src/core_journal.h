@@ -34,11 +34,12 @@ typedef struct {
 
 enum {
   READING_WAITING = 1,
-  READING_DEEP = 2,      // the text has lost its outer frames
-  READING_NO_LEVELS = 4, // R wrote nothing at all
-  READING_MUTED = 8,     // allocations went unlogged since the last reading
-  READING_OURS = 16,     // the allocation is the sampler's own
-  READING_DISPLACED = 32 // the profiled code has taken Rprof() over
+  READING_DEEP = 2,       // the text has lost its outer frames
+  READING_NO_LEVELS = 4,  // R wrote nothing at all
+  READING_MUTED = 8,      // allocations went unlogged since the last reading
+  READING_OURS = 16,      // the allocation is the sampler's own
+  READING_DISPLACED = 32, // the profiled code has taken Rprof() over
+  READING_TORN = 64       // R faulted while it walked its stack
 };
 
 typedef struct {

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "sampler_allocations.h"
+#include "sampler_guard.h"
 #include "sampler_journal.h"
 #include "sampler_stack.h"
 #include "sampler_system.h"
@@ -46,6 +47,10 @@ static void add_reading(event_kind kind, reading now) {
     now.text = journal_add_stack(EVENT_TEXT, read_r_stack(&now));
   } else {
     now.flags |= READING_NO_LEVELS | READING_DISPLACED;
+  }
+  if ((now.flags & READING_TORN) != 0 && kind == EVENT_SAMPLE &&
+      (now.flags & READING_WAITING) == 0) {
+    return; // its time goes to the next one
   }
   sampler.is_deep = (now.flags & READING_DEEP) != 0;
   if (!sampler.is_deep) {
@@ -101,11 +106,13 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
   if (!pthread_equal(pthread_self(), sampler.r_thread)) {
     return;
   }
-  if (info->si_code == SI_QUEUE) {
-    abandon_unwinding();
-  } else if (is_unwinding()) {
-    // A tick that came while an allocation was being recorded.
-    ticker_acknowledge();
+  if (is_unwinding()) {
+    if (info->si_code == SI_QUEUE) {
+      abandon_guarded_step();
+    } else {
+      // A tick that came while an allocation was being recorded.
+      ticker_acknowledge();
+    }
     return;
   }
   const int saved_errno = errno;
@@ -139,6 +146,8 @@ static bool install_handler(void) {
                            .sa_flags = SA_SIGINFO | SA_RESTART};
   sigset_t blocked;
   (void)sigfillset(&ours.sa_mask);
+  (void)sigdelset(&ours.sa_mask, SIGSEGV);
+  (void)sigdelset(&ours.sa_mask, SIGBUS);
   (void)pthread_sigmask(SIG_BLOCK, NULL, &blocked);
   for (int signal = SIGRTMIN + 8; signal < SIGRTMAX; signal++) {
     struct sigaction theirs;

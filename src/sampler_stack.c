@@ -8,6 +8,7 @@
 #include <ucontext.h>
 
 #include "core_syntax.h"
+#include "sampler_guard.h"
 #include "sampler_journal.h"
 #include "sampler_stack.h"
 #include "sampler_tap.h"
@@ -128,13 +129,18 @@ static span take_output(void) {
 
 span read_r_stack(reading *into) {
   span line = SPAN_OF("");
+  bool is_whole = true;
   if (!source.was_dropped) {
-    write_stack();
+    is_whole = run_guarded(write_stack);
     line = take_output();
   }
-  if (line.size == 0) {
-    write_on_side_stack();
+  if (is_whole && line.size == 0) {
+    is_whole = run_guarded(write_on_side_stack);
     line = take_output();
+  }
+  if (!is_whole) {
+    into->flags |= READING_TORN | READING_NO_LEVELS;
+    return SPAN_OF("");
   }
   source.was_dropped = line.size == 0;
   if (source.was_dropped) {

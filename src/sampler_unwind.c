@@ -18,12 +18,12 @@
 
 #include <link.h>
 #include <pthread.h>
-#include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unwind.h>
 
+#include "sampler_guard.h"
 #include "sampler_journal.h"
 #include "sampler_libraries.h"
 #include "sampler_syscall.h"
@@ -40,12 +40,9 @@ typedef struct {
 } walked_frame;
 
 static struct {
-  pthread_t thread;
   native_frame eval;
-  uintptr_t first_ip;
+  code_position start;
   atomic_bool is_active;
-  sigjmp_buf escape;
-  struct sigaction theirs[2];
   // The last whole stack, outermost first. Most of the next will be the same.
   walked_frame outer[MAX_FRAMES];
   size_t outer_count;
@@ -57,27 +54,8 @@ static struct {
   uint8_t seen[SEEN_BITS / 8];
 } walk;
 
-static const int fault_signals[] = {SIGSEGV, SIGBUS};
-
 bool is_unwinding(void) {
   return atomic_load(&walk.is_active);
-}
-
-void abandon_unwinding(void) {
-  if (is_unwinding() && pthread_equal(pthread_self(), walk.thread)) {
-    siglongjmp(walk.escape, 1);
-  }
-}
-
-static void on_fault(int signal, siginfo_t *info, void *context) {
-  abandon_unwinding();
-  // Another thread's fault is for whoever handled them before.
-  const struct sigaction *theirs = &walk.theirs[signal == SIGBUS];
-  if ((theirs->sa_flags & SA_SIGINFO) != 0) {
-    theirs->sa_sigaction(signal, info, context);
-  } else {
-    (void)sigaction(signal, theirs, NULL);
-  }
 }
 
 // A frame is still there if its return address is, and those of all outside it.
@@ -102,7 +80,7 @@ static _Unwind_Reason_Code on_frame(struct _Unwind_Context *context,
   if (ip == 0 || walk.inner_count == MAX_FRAMES) {
     return _URC_END_OF_STACK;
   }
-  if (walk.inner_count == 0 && (ip != walk.first_ip || !was_interrupted)) {
+  if (walk.inner_count == 0 && (ip != walk.start.pc || !was_interrupted)) {
     return _URC_NO_REASON; // still the handler's own frames
   }
   while (walk.valid_count > 0 && walk.outer[walk.valid_count - 1].sp < sp) {
@@ -178,36 +156,25 @@ static span shortened_stack(void) {
   return (span){(const char *)walk.result, size * sizeof walk.result[0]};
 }
 
-static void walk_stack(uintptr_t sp) {
+static void walk_stack(void) {
   if (libraries_refresh()) {
     walk.outer_count = 0;
   }
-  check_outer_frames(sp);
+  check_outer_frames(walk.start.sp);
   (void)_Unwind_Backtrace(on_frame, NULL);
 }
 
-static void walk_guarded(uintptr_t sp, int signal) {
-  const struct sigaction guard = {.sa_sigaction = on_fault,
-                                  .sa_flags = SA_SIGINFO | SA_ONSTACK};
-  sigset_t escapes;
+// Our own signal is let in, for the clock thread to end a deadlock with.
+static void walk_guarded(int signal) {
+  sigset_t ours;
   sigset_t before;
-  (void)sigemptyset(&escapes);
-  (void)sigaddset(&escapes, signal);
-  for (size_t i = 0; i < COUNT_OF(fault_signals); i++) {
-    (void)sigaction(fault_signals[i], &guard, &walk.theirs[i]);
-    (void)sigaddset(&escapes, fault_signals[i]);
-  }
-  (void)pthread_sigmask(SIG_BLOCK, NULL, &before);
-  if (sigsetjmp(walk.escape, 0) == 0) {
-    atomic_store(&walk.is_active, true);
-    (void)pthread_sigmask(SIG_UNBLOCK, &escapes, NULL);
-    walk_stack(sp);
-  }
+  (void)sigemptyset(&ours);
+  (void)sigaddset(&ours, signal);
+  atomic_store(&walk.is_active, true);
+  (void)pthread_sigmask(SIG_UNBLOCK, &ours, &before);
+  (void)run_guarded(walk_stack);
   (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
   atomic_store(&walk.is_active, false);
-  for (size_t i = 0; i < COUNT_OF(fault_signals); i++) {
-    (void)sigaction(fault_signals[i], &walk.theirs[i], NULL);
-  }
 }
 
 span unwind_native(const ucontext_t *context, int signal) {
@@ -219,10 +186,10 @@ span unwind_native(const ucontext_t *context, int signal) {
   if (_r_debug.r_state == RT_DELETE) {
     return SPAN_OF("");
   }
-  walk.first_ip = at.pc;
+  walk.start = at;
   walk.inner_count = 0;
   walk.joined_count = 0;
-  walk_guarded(at.sp, signal);
+  walk_guarded(signal);
   keep_inner_frames(walk.joined_count > 0);
   return shortened_stack();
 }
@@ -237,7 +204,6 @@ static _Unwind_Reason_Code skip_frame(struct _Unwind_Context *context,
 void unwinder_prepare(uintptr_t eval) {
   (void)_Unwind_Backtrace(skip_frame, NULL);
   libraries_reset();
-  walk.thread = pthread_self();
   walk.eval = locate_address(eval);
   walk.outer_count = 0;
   memset(walk.seen, 0, sizeof walk.seen);

@@ -17,8 +17,4 @@ span unwind_native(const ucontext_t *context, int signal);
 // For any thread: whether R's thread is in the unwinder.
 bool is_unwinding(void);
 
-// For our handler: if it has interrupted the unwinder, this gives up on the
-// stack and does not return.
-void abandon_unwinding(void);
-
 #endif

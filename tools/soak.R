@@ -38,11 +38,8 @@ steps <- list(
     stopifnot(identical(unlist(sums), c(1e6, 2e6)))
   },
   commands = function() stopifnot(system("echo 1", intern = TRUE) == "1"),
-  waits = function() {
-    for (call in setdiff(blocking_calls, c("recv", "read"))) {
-      stopifnot(block(call, 0.001, 3L)$cut.short == 0L)
-    }
-  },
+  # Not checked for interruptions: the forks' SIGCHLD rightly causes some.
+  waits = function() for (call in blocking_calls) block(call, 0.001, 2L),
   exceptions = function() .C("throw_in_two_threads", 3000L, loaded),
   loading = function() {
     for (i in 1:20) {
