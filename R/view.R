@@ -79,7 +79,7 @@ prof_view <- function(x, width = NULL, height = NULL, theme = "auto") {
 
 check_size <- function(value, name = deparse(substitute(value))) {
   is_size <- tryCatch(
-    is_string(htmltools::validateCssUnit(value)) &&
+    length(value) == 1L && is_string(htmltools::validateCssUnit(value)) &&
       (is_string(value) || (is.finite(value) && value > 0)),
     error = function(condition) FALSE
   )

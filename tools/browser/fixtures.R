@@ -24,6 +24,7 @@ tables_of <- function(x) {
     inverted = as.data.frame(prof_invert(x)),
     functions = prof_functions(x),
     calls = prof_calls(x),
+    samples = prof_samples(x)[c("time", "duration", "id")],
     lines = suppressMessages(prof_lines(x))
   )
 }
@@ -103,5 +104,6 @@ three <- prof_compare(
 prof_write(three, "three.html")
 save_json(list(folded = list(functions = as.data.frame(three))), "three")
 
+htmlwidgets::saveWidget(prof_view(known), "widget.html")
 invisible(file.copy(file.path(here, "document.Rmd"), "."))
 rmarkdown::render("document.Rmd", quiet = TRUE)

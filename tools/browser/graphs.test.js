@@ -145,6 +145,35 @@ test("the timeline has calls in order, and zooms and pans", async (t) => {
   assert.deepEqual(await row(0), ["known 20 s"]);
 });
 
+test("a recording's timeline is prof_samples()", async (t) => {
+  const viewer = await openViewer(t, "recorded");
+  const { samples, tree } = expected("recorded").folded;
+  await viewer.click("Timeline");
+  const { width = 0 } = (await viewer.canvas.boundingBox()) ?? {};
+  const start = samples[0].time - samples[0].duration;
+  const perPixel = (samples[samples.length - 1].time - start) / width;
+  const boxes = (await viewer.boxes()).filter(({ texts }) => texts[1]);
+  assert.ok(boxes.length >= 6);
+  for (const box of boxes) {
+    /** @param {number} sample */
+    const rowOf = (sample) => {
+      let row = tree[samples[sample]?.id - 1];
+      while (row?.depth > box.y / 20 - 1) row = tree[row.parent - 1];
+      return row;
+    };
+    const time = start + (box.x + box.width / 2) * perPixel;
+    let first = samples.findIndex((sample) => sample.time > time);
+    let last = first;
+    const row = rowOf(first);
+    while (rowOf(first - 1) === row) first--;
+    while (rowOf(last + 1) === row) last++;
+    const from = samples[first].time - samples[first].duration;
+    assert.ok(box.texts[0].startsWith(row.name));
+    assert.ok(shows(box.texts[1], samples[last].time - from), `${box.texts}`);
+    assert.ok(Math.abs(box.x - (from - start) / perPixel) < 0.5);
+  }
+});
+
 test("workers have a tree of their own, and a lane each", async (t) => {
   const viewer = await openViewer(t, "workers");
   assert.deepEqual(await labelsToScale(viewer), [

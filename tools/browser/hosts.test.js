@@ -11,6 +11,17 @@ async function topLabel(viewer) {
   return (await viewer.boxes())[0].texts.join(" ");
 }
 
+test("a widget on its own fills the window", async (t) => {
+  const viewer = new Driver(await openPage(t, "widget"));
+  assert.equal(await topLabel(viewer), "known 20 s");
+  assert.deepEqual(await viewer.root.boundingBox(), {
+    x: 0,
+    y: 0,
+    width: 1200,
+    height: 900,
+  });
+});
+
 test("a self-contained R Markdown page holds separate viewers", async (t) => {
   const page = await openPage(t, "document");
   const [first, second, third] = [0, 1, 2].map((i) => new Driver(page, i));

@@ -40,6 +40,11 @@ export class App {
       ...model.settings,
     };
     this.scene = model.scene(this.state);
+    // Some profiles have nothing but workers' time.
+    this.home = this.scene.calls.tree.roots.findIndex(
+      (root) => this.scene.weight()[root] > 0,
+    );
+    this.state.zoom = this.homeNode();
     /** @type {{zoom: number, range: Range | null}[]} */
     this.history = [];
     this.pointedPlace = 0;
@@ -69,6 +74,10 @@ export class App {
     this.redraw(isMoving);
   }
 
+  homeNode() {
+    return this.scene.calls.tree.roots[this.home] ?? 0;
+  }
+
   // Notes the zoom and the range, for goBack().
   mark() {
     this.history.push({ zoom: this.state.zoom, range: this.state.range });
@@ -80,7 +89,13 @@ export class App {
 
   reset() {
     this.history = [];
-    this.update({ zoom: 0, range: null, node: -1, fun: -1, place: 0 });
+    this.update({
+      zoom: this.homeNode(),
+      range: null,
+      node: -1,
+      fun: -1,
+      place: 0,
+    });
   }
 
   // Drops the selection, or with none the zoom.

@@ -35,12 +35,7 @@ function nodeFacts({ scene }, node) {
 export function describePath(app, { node, value, stretch }) {
   const facts = nodeFacts(app, node);
   if (stretch) {
-    const whole = formatTime(stretch.to - stretch.from);
-    const seen = formatTime(value);
-    facts.unshift([
-      "This stretch",
-      seen === whole ? whole : `${seen} of ${whole}`,
-    ]);
+    facts.unshift(["This stretch", formatTime(value)]);
   }
   const scene = app.profileScene();
   const site = scene ? placesOfPath(scene, node).site : 0;

@@ -86,7 +86,7 @@ export function drawIcicle(painter) {
       for (const box of row) {
         box.y = y;
         boxes.push(box);
-        painter.box(box, scene.waitShare(box.node), scene.format(box.value));
+        painter.box(box, scene.waitShare(box.node));
         if (box.rest) painter.remainder(box.restX, y + ROW, box.rest, ROW - 1);
       }
     });

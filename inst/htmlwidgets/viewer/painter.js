@@ -1,5 +1,5 @@
 // Drawing boxes, labels and axes, the same way in every graph.
-import { formatInstant } from "./format.js";
+import { formatInstant, formatTime } from "./format.js";
 import { FONT, boxColour, inkColours, texturesFor } from "./palette.js";
 
 /** @import { App } from "./app.js" */
@@ -8,6 +8,7 @@ import { FONT, boxColour, inkColours, texturesFor } from "./palette.js";
 
 export const ROW = 20;
 const LABEL_PADDING = 4;
+const NARROWEST_LABEL = 18;
 
 /**
  * Clears a canvas and fits it to the screen's pixels.
@@ -108,9 +109,8 @@ export class Painter {
   /**
    * @param {Box} box
    * @param {number} waitShare
-   * @param {string} number
    */
-  box({ node, x, y, width }, waitShare, number) {
+  box({ node, value, x, y, width, stretch }, waitShare) {
     const { context } = this;
     const inner = width > 3 ? width - 1 : width;
     this.shape(node, waitShare, (from) =>
@@ -121,6 +121,8 @@ export class Painter {
       context.lineWidth = 2;
       context.strokeRect(x + 1, y + 1, Math.max(0, inner - 2), ROW - 3);
     }
+    if (width < NARROWEST_LABEL) return;
+    const number = (stretch ? formatTime : this.app.scene.format)(value);
     const label = this.label(node, number, width - 2 * LABEL_PADDING);
     if (!label) return;
     context.fillText(label.name, x + LABEL_PADDING, y + ROW / 2);
@@ -139,7 +141,7 @@ export class Painter {
    * @param {number} room
    */
   label(node, number, room) {
-    if (room < 18) return null;
+    if (room < NARROWEST_LABEL) return null;
     const { app, context } = this;
     const { fun, recursion } = app.scene.calls;
     const library = app.model.libraries[fun[node]];

@@ -1,6 +1,5 @@
 // The timeline: calls in the order they ran, with a lane for each process. A
 // box is an unbroken stretch of samples under one call path.
-import { formatTime } from "./format.js";
 import { rememberEach } from "./memo.js";
 import { ROW, boxFinder } from "./painter.js";
 import { Ancestors } from "./tree.js";
@@ -64,37 +63,59 @@ function buildTrack(profile, { tree, nodeOf }, ancestors, lane) {
 }
 
 /**
- * Reports the stretches in `range` that last at least `shortest`. Depths that
- * began together share one entry, so a short stretch costs one step however
- * deep it is.
+ * The first sample that ends after a time.
+ * @param {Track} track
+ * @param {number} time
+ */
+function sampleAt({ size, end }, time) {
+  let low = 0;
+  for (let high = size; low < high;) {
+    const middle = (low + high) >> 1;
+    if (end[middle] <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * The stretches within `range` that last at least `shortest`, each for the
+ * depths from `top` to `bottom` above `leaf`. Depths that began together share
+ * one entry, so a short stretch costs one step however deep it is.
  * @param {Track} track
  * @param {Int32Array} depth By node.
  * @param {Range} range
  * @param {number} shortest
- * @param {(leaf: number, top: number, bottom: number, stretch: Range) => void} report
  */
-function findStretches(track, depth, range, shortest, report) {
+function findStretches(track, depth, range, shortest) {
   const { size, node, start, end, shared } = track;
   const openDepth = new Int32Array(track.deepest + 2);
   const openTime = new Float64Array(track.deepest + 2);
+  const found = [];
   let open = -1;
-  for (let i = 0; i < size; i++) {
+  let kept = -1;
+  for (
+    let i = sampleAt(track, range.from);
+    i < size && start[i] < range.to;
+    i++
+  ) {
     let bottom = depth[node[i]];
-    if (bottom > shared[i]) {
-      openDepth[++open] = shared[i] + 1;
-      openTime[open] = start[i];
+    if (bottom > kept) {
+      openDepth[++open] = kept + 1;
+      openTime[open] = Math.max(start[i], range.from);
     }
-    const kept = shared[i + 1];
+    kept = start[i + 1] < range.to ? shared[i + 1] : -1;
     while (bottom > kept) {
       const top = Math.max(openDepth[open], kept + 1);
       const from = openTime[open];
-      if (end[i] - from >= shortest && end[i] > range.from && from < range.to) {
-        report(node[i], top, bottom, { from, to: end[i] });
+      const to = Math.min(end[i], range.to);
+      if (to - from >= shortest) {
+        found.push({ leaf: node[i], top, bottom, stretch: { from, to } });
       }
       if (top === openDepth[open]) open--;
       bottom = top - 1;
     }
   }
+  return found;
 }
 
 /**
@@ -108,16 +129,11 @@ function findStretches(track, depth, range, shortest, report) {
 function probeColumns(track, depth, { from, to }, width) {
   return Array.from({ length: Math.ceil(width) }, (_, x) => {
     const time = from + ((x + 0.5) * (to - from)) / width;
-    let low = 0;
-    for (let high = track.size; low < high;) {
-      const middle = (low + high) >> 1;
-      if (track.end[middle] < time) low = middle + 1;
-      else high = middle;
-    }
-    const isInside = low < track.size && track.start[low] <= time;
+    const at = sampleAt(track, time);
+    const isInside = at < track.size && track.start[at] <= time;
     return {
-      level: isInside ? depth[track.node[low]] : -1,
-      isWaiting: isInside && track.isWaiting[low] === 1,
+      level: isInside ? depth[track.node[at]] : -1,
+      isWaiting: isInside && track.isWaiting[at] === 1,
     };
   });
 }
@@ -210,27 +226,19 @@ export class Timeline {
       if (count > 0) painter.remainder(x, y, 1, count * ROW - 1);
     });
     context.globalAlpha = 1;
-    findStretches(
-      track,
-      depth,
-      range,
-      1 / scale,
-      (leaf, top, bottom, stretch) => {
-        const x = Math.max(0, (stretch.from - range.from) * scale);
-        const width =
-          Math.min(frame.width, (stretch.to - range.from) * scale) - x;
-        const value = width / scale;
-        const number = formatTime(value);
-        let node = ancestors.atDepth(leaf, Math.min(bottom, lowest));
-        for (; depth[node] >= Math.max(top, highest); node = parent[node]) {
-          const rowY = y + (depth[node] - first) * ROW;
-          const box = { node, value, x, width, y: rowY, stretch };
-          context.clearRect(x, rowY, width, ROW);
-          painter.box(box, 0, number);
-          boxes.push(box);
-        }
-      },
-    );
+    const stretches = findStretches(track, depth, range, 1 / scale);
+    for (const { leaf, top, bottom, stretch } of stretches) {
+      const value = stretch.to - stretch.from;
+      const [x, width] = [(stretch.from - range.from) * scale, value * scale];
+      let node = ancestors.atDepth(leaf, Math.min(bottom, lowest));
+      for (; depth[node] >= Math.max(top, highest); node = parent[node]) {
+        const rowY = y + (depth[node] - first) * ROW;
+        const box = { node, value, x, width, y: rowY, stretch };
+        context.clearRect(x, rowY, width, ROW);
+        painter.box(box, 0);
+        boxes.push(box);
+      }
+    }
     context.fillStyle = painter.textures.stripes;
     columns.forEach(({ level, isWaiting }, x) => {
       const row = Math.min(level - first, rows - 1);

@@ -45,6 +45,7 @@ export class Trail {
       ],
       (branch) => app.zoomTo(app.scene.calls.tree.roots[Number(branch)]),
     );
+    this.unit = span("muted", "in worker-seconds");
     this.range = span("range");
     this.crumbs = element("nav", { class: "crumbs", "aria-label": "Zoom" });
     this.legend = div("legend");
@@ -54,6 +55,7 @@ export class Trail {
       this.back,
       this.reset,
       this.branches.element,
+      this.unit,
       this.range,
       this.crumbs,
       this.legend,
@@ -82,8 +84,12 @@ export class Trail {
     const path = tree.path(state.zoom);
     this.back.disabled = history.length === 0;
     this.reset.disabled =
-      !state.zoom && !state.range && state.fun < 0 && !state.place;
+      state.zoom === this.app.homeNode() &&
+      !state.range &&
+      state.fun < 0 &&
+      !state.place;
     this.branches.element.hidden = !isTree || tree.roots.length < 2;
+    this.unit.hidden = !isTree || path[0] === 0;
     this.branches.show(path[0] === 0 ? "0" : "1");
     setContent(
       this.crumbs,
