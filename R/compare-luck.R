@@ -150,9 +150,12 @@ weigh_by_small_collections <- function(record, seconds) {
 # of the last run. This cuts it into samples, and deals them out to blocks of so
 # many `runs` in proportion to `waits`.
 spread_unseen_waits <- function(x, runs = x$info$runs, waits = 1) {
+  if (x$info$sampler != "timer") {
+    return(x)
+  }
   is_wait <- x$samples$stack %in% which(stack_names(x) == "<waiting>")
   row <- utils::tail(which(is_wait & !is_worker_sample(x)), 1L)
-  if (x$info$sampler != "timer" || length(row) == 0L || sum(waits) == 0) {
+  if (length(row) == 0L || sum(waits) == 0) {
     return(x)
   }
   seconds <- x$samples$duration[[row]] * proportions(waits)

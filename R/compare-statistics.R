@@ -60,16 +60,16 @@ compare_pair <- function(profiles, blocks, drift, comparisons) {
 # Adds each item's `total`, `self` and `bytes`, and the variance of its total if
 # samples were `independent`.
 describe_side <- function(side, union) {
-  side$total <- item_totals(union, side$time, side$row)
-  side$self <- item_selves(union, side$time, side$row)
-  side$independent <- item_totals(union, side$time^2, side$row)
+  side$total <- item_sums(union, side$time, side$row)
+  side$self <- item_sums(union, side$time, side$row, with_callees = FALSE)
+  side$independent <- item_sums(union, side$time^2, side$row)
   side$sample <- stats::median(side$time[side$time > 0])
   # The clock gives the whole, so one long sample adds no doubt to that.
   side$independent[[1L]] <- sum(side$total[[1L]] * side$sample, na.rm = TRUE)
   side$bytes <- if (is.null(side$alloc)) {
     rep(NA_real_, length(side$total))
   } else {
-    item_totals(union, side$alloc, side$row)
+    item_sums(union, side$alloc, side$row)
   }
   side
 }
@@ -87,7 +87,7 @@ block_residuals <- function(union, side, runs) {
   starts <- offsets(counts)
   function(number) {
     own <- order[starts[[number]] + seq_len(counts[[number]])]
-    item_totals(union, side$time[own], side$row[own]) -
+    item_sums(union, side$time[own], side$row[own]) -
       side$total * runs[[number]] / sum(runs)
   }
 }
@@ -186,7 +186,7 @@ change_intervals <- function(union, sides, noise, rate, drift) {
   is_tested <- pmax(old, new) > negligible
   is_path <- seq_along(old) <= length(parent)
   # The workers' whole is tested along with the functions.
-  family <- ifelse(is_path & seq_along(old) != root, 1L, 2L)
+  family <- 2L - (is_path & seq_along(old) != root)
   tests <- pmax(tabulate(family[is_tested], 2L), 1L)
   critical <- critical_value(rate / tests, noise$freedom)[family]
   spread <- critical * sqrt(noise$variance) +

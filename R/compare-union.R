@@ -8,32 +8,36 @@ unite_profiles <- function(profiles) {
   view <- profiles[[1L]]$view
   view[c("real.time", "inverted", "rooted")] <- list(TRUE, FALSE, FALSE)
   view$native <- all(vapply(profiles, function(x) x$view$native, NA))
-  sides <- lapply(profiles, function(x) {
-    list(
-      run = sample_column(x, "run"), time = sample_lengths(x) / x$info$runs,
-      alloc = if (!is.null(x$samples$alloc)) {
-        pmax(x$samples$alloc, 0, na.rm = TRUE) / x$info$runs
-      }
-    )
-  })
+  sides <- lapply(profiles, per_run_samples)
   profiles <- Map(function(x, side) {
-    x <- gather_collections(without_lines(x), has_gc)
     x$view <- view
-    x$samples <- list(
-      stack = x$samples$stack, time = side$time, duration = side$time
-    )
-    x
+    # From here on the work is by stack, not by sample.
+    seconds <- sum_groups(side$time, side$row, max(side$row))
+    stack <- x$samples$stack[!duplicated(side$row)]
+    x$samples <- list(stack = stack, time = seconds, duration = seconds)
+    gather_collections(without_lines(x), has_gc)
   }, unname(profiles), sides)
   pairs <- renamed_functions(profiles)
   both <- bind_profiles(Map(rename_functions, profiles, pairs, list(pairs)))
   tree <- call_tree(both, stacks = TRUE)
   tree$library <- both$functions$library[tree$fun]
   rows <- sample_rows(both, tree)
-  count <- length(sides[[1L]]$time)
-  sides[[1L]]$row <- rows[seq_len(count)]
-  sides[[2L]]$row <- rows[count + seq_along(sides[[2L]]$time)]
+  sides[[2L]]$row <- rows[sides[[2L]]$row + max(sides[[1L]]$row)]
+  sides[[1L]]$row <- rows[sides[[1L]]$row]
   list(
     tree = tree, functions = function_index(tree), sides = sides, pairs = pairs
+  )
+}
+
+# Here `row` numbers the stacks that have samples.
+per_run_samples <- function(x) {
+  list(
+    row = match(x$samples$stack, unique(x$samples$stack)),
+    run = sample_column(x, "run"),
+    time = sample_lengths(x) / x$info$runs,
+    alloc = if (!is.null(x$samples$alloc)) {
+      pmax(x$samples$alloc, 0, na.rm = TRUE) / x$info$runs
+    }
   )
 }
 
@@ -62,11 +66,9 @@ gather_collections <- function(x, is_shown) {
 
 # The names that stand for one function: a vector for each profile.
 renamed_functions <- function(profiles) {
-  trees <- lapply(profiles, call_tree)
-  own <- Map(function(tree, other) {
-    setdiff(tree$name[-1L], other$name[-1L])
-  }, trees, rev(trees))
-  tops <- Map(intersect, lapply(trees, top_function), own)
+  names <- lapply(profiles, function(x) x$functions$name)
+  own <- Map(setdiff, names, rev(names))
+  tops <- Map(intersect, lapply(profiles, top_function), own)
   if (any(lengths(tops) == 0L)) {
     tops <- list(character(), character())
   }
@@ -74,18 +76,20 @@ renamed_functions <- function(profiles) {
 }
 
 # The function that a version is one call to, unless it is one of base R's.
-top_function <- function(tree) {
-  total <- tree$measures$total
-  rows <- which(tree$parent == 1L & !startsWith(tree$name, "<"))
-  name <- tree$name[rows[total[rows] > 0.9 * sum(total[rows])]]
-  setdiff(name, names(baseenv()))
+top_function <- function(x) {
+  parent <- x$stacks$parent
+  self <- sum_groups(x$samples$duration, x$samples$stack, length(parent))
+  tops <- which(parent == 0L)
+  name <- stack_names(x)[tops]
+  total <- sum_below(parent, self)[tops] * !startsWith(name, "<")
+  setdiff(name[total > 0.9 * sum(total)], names(baseenv()))
 }
 
 # A function with no name of its own is known by its place, as in
 # `function (a.R:3)`. Those that alone differ only in that are taken as one.
 moved_functions <- function(names) {
   place <- " [(][^()]*:[0-9]+[)]$"
-  names <- lapply(names, grep, pattern = place, value = TRUE)
+  names <- lapply(names, grep, pattern = place, perl = TRUE, value = TRUE)
   stems <- lapply(names, sub, pattern = place, replacement = "")
   sole <- lapply(stems, function(stem) setdiff(stem, stem[duplicated(stem)]))
   shared <- intersect(sole[[1L]], sole[[2L]])
@@ -103,33 +107,28 @@ rename_functions <- function(x, names, pairs) {
 }
 
 # Numbers the functions of a tree, the workers' apart. A root's own time counts
-# as a function too. Returns each one's first `row`, each tree row's `key`, and
-# the `outer` rows, whose totals count a sample once for each function.
+# as a function too. Returns each one's first `row`, each tree row's `key`, the
+# `roots`, and `outer`: the key where a row's total counts for its function,
+# which is once for each sample.
 function_index <- function(tree) {
   key <- row_ids(first_match(tree$fun), as.integer(is_worker_row(tree)))
   list(
-    row = which(!duplicated(key)), key = key,
-    outer = which(is_outermost(tree$parent, key))
+    row = which(!duplicated(key)), key = key, roots = which(is.na(tree$parent)),
+    outer = replace(key, !is_outermost(tree$parent, key), NA)
   )
 }
 
-# The sums of the samples' values for every call path, callees included, and
-# then for every function. These are the `items` that get a verdict.
-item_totals <- function(union, values, rows) {
-  parent <- union$tree$parent
-  self <- sum_groups(values, rows, length(parent))
-  total <- sum_below(parent, self)
-  outer <- union$functions$outer
-  counted <- ifelse(is.na(parent[outer]), self[outer], total[outer])
-  c(total, sum_groups(
-    counted, union$functions$key[outer], length(union$functions$row)
-  ))
-}
-
-# The same, without callees.
-item_selves <- function(union, values, rows) {
-  self <- sum_groups(values, rows, length(union$tree$parent))
-  c(self, sum_groups(self, union$functions$key, length(union$functions$row)))
+# The sums of the samples' values for every call path, and then for every
+# function. These are the `items` that get a verdict.
+item_sums <- function(union, values, rows, with_callees = TRUE) {
+  index <- union$functions
+  self <- sum_groups(values, rows, length(index$key))
+  if (!with_callees) {
+    return(c(self, sum_groups(self, index$key, length(index$row))))
+  }
+  total <- sum_below(union$tree$parent, self)
+  counted <- replace(total, index$roots, self[index$roots])
+  c(total, sum_groups(counted, index$outer, length(index$row)))
 }
 
 # Each item's row in the tree.
