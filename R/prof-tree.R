@@ -1,10 +1,9 @@
 #' Find where code spends its time
 #'
 #' `prof_tree()` runs code under a sampling profiler and returns its call tree.
-#' **Quick code is run many times.** Only the first run changes your variables
-#' or prints, but effects outside R's variables, such as writing a file or
-#' changing an environment, happen on every run. Use `times = 1` to run the code
-#' exactly once.
+#' **Quick code is run many times.** Only the first run assigns your variables
+#' or prints, but other effects, such as writing a file, changing an environment
+#' or `<<-`, happen on every run. Use `times = 1` to run the code exactly once.
 #'
 #' @section Evaluation:
 #' Unless `times` is given, the code runs once. If that took half of

@@ -77,10 +77,9 @@ recorded, or \code{NULL} if there is none.
 }
 \description{
 \code{prof_tree()} runs code under a sampling profiler and returns its call tree.
-\strong{Quick code is run many times.} Only the first run changes your variables
-or prints, but effects outside R's variables, such as writing a file or
-changing an environment, happen on every run. Use \code{times = 1} to run the code
-exactly once.
+\strong{Quick code is run many times.} Only the first run assigns your variables
+or prints, but other effects, such as writing a file, changing an environment
+or \verb{<<-}, happen on every run. Use \code{times = 1} to run the code exactly once.
 }
 \section{Evaluation}{
 

@@ -23,19 +23,21 @@ seconds per run.\tabular{ll}{
 \description{
 \code{prof_workers()} has a row for each worker in a profile, which shows how
 evenly the work was shared and what moving data cost. The \code{workers} argument
-of \code{\link[=prof_tree]{prof_tree()}}, \code{\link[=prof_start]{prof_start()}} and \code{prof_compare()} says which workers to
+of \code{\link[=prof_tree]{prof_tree()}}, \code{\link[=prof_start]{prof_start()}} and \code{\link[=prof_compare]{prof_compare()}} says which workers to
 profile.
 }
 \section{Choosing workers}{
-\tabular{ll}{
-   \code{workers} \tab What is profiled besides the main process \cr
-   \code{TRUE} \tab Forks that the code makes: \code{parallel::mclapply()}, \code{mcparallel()}, \code{pvec()}, \code{makeForkCluster()}, future's multicore \cr
-   a cluster \tab Forks, and the nodes of that \code{parallel} cluster, also when foreach uses it \cr
-   \code{"future"} \tab Forks, and the workers of a multisession or cluster plan \cr
-   \code{"mirai"} \tab Forks, and the daemons of the compute profile in use \cr
-   \code{FALSE} \tab Nothing \cr
-}
 
+\itemize{
+\item \code{TRUE}, the default, profiles the forks that the code makes, as with
+\code{parallel::mclapply()}, \code{mcparallel()}, \code{pvec()}, \code{makeForkCluster()} and
+future's multicore plan. So do the next three.
+\item A cluster from the parallel package adds its nodes, also when foreach uses
+them.
+\item \code{"future"} adds the workers of a multisession or cluster plan.
+\item \code{"mirai"} adds the daemons of the compute profile that is in use.
+\item \code{FALSE} profiles only the main process.
+}
 
 Forks need proftree's own sampler: see \link{proftree-sampler}. Other workers must
 exist before profiling starts and have the same version of proftree
@@ -59,6 +61,10 @@ and with R's CPU timer, waits inside a task count as idle too.
 waiting for that to be read. mirai moves bytes in another thread, so there
 it is only their packing and unpacking.
 }
+
+R's CPU timer, where it stands in for the sampler, records no times. A
+worker's samples are then spread evenly over the runs, and \code{prof_compare()}
+leaves it out with a warning.
 
 Forks that never overlap share a row and a lane, so repeated calls of
 \code{mclapply(mc.cores = 2)} give \verb{fork 1} and \verb{fork 2}.

@@ -15,7 +15,8 @@
 // The interval doubles with each step that the journal grows, so a run of twice
 // the length takes one more step, and the last is never reached.
 #define EARLY_STEP ((size_t)16 << 20)
-enum { STEPS = 16 };
+// By default it also doubles for each minute's worth of readings at 1 ms.
+enum { STEPS = 16, EARLY_STEP_READINGS = 60000 };
 
 enum { CACHED_STACKS = 1 << 15, FILE_LINE_BYTES = 2 << 20 };
 
@@ -35,6 +36,8 @@ journal_head *journal;
 static struct {
   size_t capacity;
   size_t step;
+  bool backs_off_early;
+  atomic_size_t readings;
   private_memory *memory;
   size_t file_lines_size;
   int32_t texts;
@@ -69,6 +72,7 @@ bool journal_open(bool backs_off_early) {
     return false;
   }
   own.step = own.capacity / (backs_off_early ? 2 * STEPS : STEPS);
+  own.backs_off_early = backs_off_early;
   add_process();
   return true;
 }
@@ -87,6 +91,7 @@ void journal_close(void) {
 void journal_enter_child(void) {
   own.process = atomic_fetch_add(&journal->processes, 1) + 1;
   own.texts = 0;
+  atomic_store(&own.readings, 0);
   // Private pages read as zeros after this, with no copying.
   (void)madvise(own.memory->stacks, sizeof own.memory->stacks, MADV_DONTNEED);
   add_process();
@@ -113,6 +118,7 @@ void journal_add(event_kind kind, span payload) {
 }
 
 void journal_add_reading(event_kind kind, const reading *what) {
+  atomic_fetch_add(&own.readings, kind != EVENT_ALLOCATION);
   journal_add(kind, (span){(const char *)what, sizeof *what});
 }
 
@@ -139,7 +145,11 @@ int32_t journal_add_stack(event_kind kind, span text) {
 }
 
 unsigned journal_back_off(void) {
-  const size_t steps = atomic_load(&journal->used) / own.step;
+  const size_t by_size = atomic_load(&journal->used) / own.step;
+  const size_t by_count = own.backs_off_early
+                              ? atomic_load(&own.readings) / EARLY_STEP_READINGS
+                              : 0;
+  const size_t steps = by_size > by_count ? by_size : by_count;
   return steps < 30 ? (unsigned)steps : 30;
 }
 
