@@ -44,9 +44,6 @@ ask_node <- function(node, request) {
   )
 }
 
-lost_problem <- "it died or was stopped"
-busy_problem <- "it was still busy with a task"
-
 # A link's `state` goes from "knocked" to "free", and to "asked" while a reply
 # is due. It may instead end as "called off", "late" or "lost".
 visit_sockets <- function(nodes, request, is_last, is_abandoned) {
@@ -167,7 +164,8 @@ read_reply <- function(link) {
 leave_links <- function(links, request, is_abandoned) {
   call_off(links, request)
   lapply(in_state(links, "asked"), read_reply)
-  for (link in in_state(links, c("new", "free", "late", "called off"))) {
+  # A node whose reply could not be read may still be able to read ours.
+  for (link in links) {
     held <- Filter(function(reply) {
       # A future's progress is of no use once its result may have overtaken it.
       if (inherits(reply$value, "condition")) {

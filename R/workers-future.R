@@ -37,11 +37,13 @@ future_cluster <- function() {
 
 plan_problem <- function(first_plan, cluster) {
   plan <- future::plan()
-  if (inherits(plan, c("sequential", "multicore"))) {
+  # Setting an equal plan again keeps the workers.
+  is_kept <- !is.null(cluster) && identical(future_cluster(), cluster)
+  if (is_kept || inherits(plan, c("sequential", "multicore"))) {
     NULL
   } else if (!identical(plan, first_plan)) {
     "The profiled code changed the plan. Call plan() before profiling starts."
-  } else if (is.null(cluster) && !inherits(plan, "cluster")) {
+  } else if (is.null(cluster)) {
     kind <- quote_text(class(plan)[[1L]])
     sprintf("Those of a %s plan cannot be reached.", kind)
   }

@@ -52,7 +52,7 @@ on_our_clock <- function(samples, clocks) {
 
 # Cuts samples where stretches start and end, drops what lies between those,
 # and gives each piece its `group` and its time in that group.
-share_samples <- function(samples, stretches) {
+share_samples <- function(samples, stretches, is_timed = TRUE) {
   ends <- stretches$start + stretches$wall
   start <- samples$time - samples$duration
   first <- findInterval(start, ends) + 1L
@@ -72,6 +72,20 @@ share_samples <- function(samples, stretches) {
   pieces$time <- end - stretches$start[stretch] + before[stretch]
   pieces$duration <- duration
   pieces$group <- as.integer(stretches$group[stretch])
+  is_foreign <- is_timed & pieces$group != stretches$group[last[row]]
+  restack_foreign(pieces, is_foreign)
+}
+
+# A sample that was taken in one version says nothing about the end of the
+# version before it. That version's own last sample stands for the piece.
+restack_foreign <- function(pieces, is_foreign) {
+  for (group in unique(pieces$group[is_foreign])) {
+    rows <- which(pieces$group == group & pieces$duration > 0)
+    own <- cummax(rows * !is_foreign[rows])
+    for (column in intersect(c("stack", "waiting"), names(pieces))) {
+      pieces[[column]][rows[own > 0L]] <- pieces[[column]][own]
+    }
+  }
   pieces
 }
 
@@ -87,7 +101,7 @@ spread_samples <- function(samples, stretches) {
   }
   samples$time <- cumsum(samples$duration)
   stretches$start <- offsets(stretches$wall)
-  share_samples(samples, stretches)
+  share_samples(samples, stretches, is_timed = FALSE)
 }
 
 # The run that the profiled process was in at each of the samples.

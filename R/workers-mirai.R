@@ -54,7 +54,7 @@ last_mirai_visit <- function(request, compute, address, is_started) {
     "A daemon was busy when profiling started, so none was profiled."
   }
   if (!is.null(problem) || is.null(present)) {
-    return(structure(no_workers(problem), absence = lost_problem))
+    return(no_workers(problem))
   }
   is_prompt <- TRUE
   replies <- ask_and_time(function(request) {
@@ -62,7 +62,7 @@ last_mirai_visit <- function(request, compute, address, is_started) {
     is_prompt <<- is_complete(replies)
     replies
   }, request)
-  structure(replies, absence = if (is_prompt) lost_problem else busy_problem)
+  structure(replies, is_cut_short = !is_prompt)
 }
 
 # A request that is not answered in time stays queued, and does no harm there.

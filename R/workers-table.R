@@ -51,7 +51,8 @@
 #' A busy worker stops its sampler when it finishes its task. Until then mirai's
 #' dispatcher holds back new tasks. After an error or an interrupt, the replies
 #' that a cluster sends in those three seconds are discarded, so that the next
-#' call does not take them for its own; a future keeps its result.
+#' call does not take them for its own. Later ones stay unread, as they would
+#' without the profiler. A future keeps its result.
 #'
 #' @param x A profile.
 #' @return A data frame, with no rows if there were no workers. Times are

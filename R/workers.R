@@ -1,11 +1,16 @@
 # The recorder's hooks for workers. Forks share its journal; any other worker
 # is visited twice, to start a sampler of its own and to fetch the profile.
 #
-# An engine is a function `visit(request, is_last)`. It returns a named list
-# with what became of each worker: see ask_and_time().
+# An engine is a function `visit(request, is_last)`. It returns a list, named by
+# worker, of replies as in ask_and_time(), which the first visit gives a `name`.
+# The list may have the attributes `problem`, which is no one worker's, and
+# `is_cut_short`, if workers that are not in it may only be busy.
 
 # For how many seconds to wait for a worker that is busy.
 worker_patience <- 3
+
+lost_problem <- "it died, was stopped or could not be read"
+busy_problem <- "it was still busy with a task"
 
 check_workers <- function(workers) {
   if (is_string(workers) && workers %in% c("future", "mirai")) {
@@ -65,7 +70,12 @@ add_workers <- function(profiles, workers, stretches) {
   }
   reports <- worker_reports(workers, stretches)
   is_sound <- vapply(reports, function(report) is.null(report$problem), NA)
-  warn_lost_workers(reports[!is_sound], attr(workers$stopped, "problem"))
+  warn_lost_workers(reports[!is_sound], c(
+    attr(workers$stopped, "problem"),
+    if (!all(names(workers$stopped) %in% names(workers$started))) {
+      "Some connected only after profiling had started."
+    }
+  ))
   merge_workers(profiles, reports[is_sound], stretches, workers$recorder)
 }
 
@@ -73,14 +83,17 @@ add_workers <- function(profiles, workers, stretches) {
 # the `clocks` that were read at each visit.
 worker_reports <- function(workers, stretches) {
   started <- workers$started
-  stopped <- workers$stopped[match(names(started), names(workers$stopped))]
+  stopped <- as.list(workers$stopped)
+  is_cut_short <- is.null(workers$stopped) ||
+    isTRUE(attr(stopped, "is_cut_short"))
+  stopped <- stopped[match(names(started), names(stopped))]
   unname(Map(function(first, last) {
     report <- list(
       name = first$name, pid = first$pid, profile = last$value$profile,
       is_timed = last$value$is_timed, clocks = rbind(first$clocks, last$clocks)
     )
     report$problem <- first$problem %||% if (is.null(last)) {
-      attr(workers$stopped, "absence")
+      if (is_cut_short) busy_problem else lost_problem
     } else {
       last$problem %||% profile_problem(report, last$value, stretches)
     }
@@ -104,7 +117,7 @@ has_versions <- function(stretches) {
   length(runs) > 2L || length(runs) == 2L && runs[[1L]] > 1
 }
 
-# `general` is a problem that is no one worker's.
+# `general` has the problems that are no one worker's.
 warn_lost_workers <- function(reports, general) {
   problem <- vapply(reports, `[[`, "", "problem")
   name <- vapply(reports, function(report) {

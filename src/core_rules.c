@@ -107,6 +107,7 @@ static const fold_rule rules[] = {
     {"eval_mirai", IN_ENGINE, FOLD, BEFORE_EVAL},
     {"eval_mirai", BEFORE_FUTURE, FOLD, IN_FUTURE},
     {"lapply", BEFORE_TASK, FOLD, IN_TASK},
+    {"lapply", IN_TASK, FOLD, IN_TASK},
     {"do.call", BEFORE_TASK, FOLD, IN_TASK},
     {"do.call", IN_TASK, FOLD, IN_TASK},
     {"<Anonymous>", IN_TASK, FOLD, IN_TASK},

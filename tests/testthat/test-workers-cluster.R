@@ -64,6 +64,40 @@ test_that("a node's own forks are followed", {
   )
 })
 
+test_that("a node's clock may be far from ours", {
+  skip_without_own_sampler()
+  cl <- local_cluster()
+  parallel::clusterEvalQ(cl[2], local({
+    now <- asNamespace("proftree")$now
+    utils::assignInNamespace("now", function() now() + 1e6, "proftree")
+  }))
+  x <- prof_tree(workers = cl, times = 1, {
+    Sys.sleep(0.5)
+    seconds <- parallel::clusterCall(cl, timed_task, 0.2)
+  })
+  expect_true_work(x, seconds)
+  samples <- prof_samples(x)
+  expect_gte(min(samples$time[grepl("> work", samples$stack)]), 0.45)
+})
+
+test_that("a second interrupt keeps the main process's profile", {
+  skip_on_os("windows")
+  cl <- local_cluster()
+  nag <- portable(function(pid) {
+    for (i in 1:2) {
+      Sys.sleep(0.7)
+      tools::pskill(pid, tools::SIGINT)
+    }
+    Sys.sleep(1)
+  })
+  suppressWarnings(tryCatch(
+    prof_tree(parallel::clusterCall(cl[1], nag, Sys.getpid()), workers = cl),
+    interrupt = function(condition) NULL
+  ))
+  expect_match(prof_last()$label, "nag")
+  expect_in_step(cl[2])
+})
+
 test_that("moving data is its own row", {
   skip_without_own_sampler()
   cl <- local_cluster()

@@ -58,6 +58,15 @@ test_that("a future that is running beforehand keeps its result", {
   expect_identical(value, "kept")
 })
 
+test_that("setting the same plan again is no problem", {
+  skip_if_not_installed("future", "1.40.0")
+  local_plan("multisession")
+  x <- expect_silent(prof_tree(workers = "future", times = 1, {
+    future::plan("multisession", workers = 2L)
+  }))
+  expect_identical(nrow(prof_workers(x)), 2L)
+})
+
 test_that("a plan without workers, or made too late, is explained", {
   local_plan("multisession")
   future::plan("sequential")

@@ -14,6 +14,13 @@ test_that("samples are cut at the ends of stretches", {
   ))
 })
 
+test_that("one version's function never shows in another", {
+  samples <- list(stack = 1:2, time = c(11.5, 14), duration = c(1.5, 2.5))
+  pieces <- share_samples(samples, turns)
+  expect_identical(pieces$stack, c(1L, 1L, 2L))
+  expect_identical(pieces$group, c(1L, 1L, 2L))
+})
+
 test_that("a worker that covers all stretches has exactly their time", {
   withr::local_seed(1)
   for (i in 1:20) {
