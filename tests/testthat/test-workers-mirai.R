@@ -28,6 +28,21 @@ for (dispatcher in c(TRUE, FALSE)) {
     expect_false(any(daemons_profiling()))
   })
 
+  test_that(paste("tasks outlive an error in the code", kind), {
+    local_daemons(dispatcher = dispatcher)
+    expect_error(
+      prof_tree(workers = "mirai", times = 1, {
+        pending <- mirai::mirai_map(c(0.6, 0.6), timed_task)
+        Sys.sleep(0.4)
+        stop("midway")
+      }),
+      "midway"
+    )
+    expect_identical(nrow(prof_workers(prof_last())), 2L)
+    expect_true(all(unlist(pending[]) >= 0.6))
+    expect_identical(daemons_profiling(), c(FALSE, FALSE))
+  })
+
   test_that(paste("a busy daemon is not waited for", kind), {
     local_daemons(dispatcher = dispatcher)
     gate <- withr::local_tempfile()
