@@ -8,7 +8,8 @@ source(system.file("benchmarks", "common.R", package = "proftree"))
 browser_times <- function(tool, page) {
   script <- file.path("tools", "browser", "timing.js")
   output <- if (file.exists(script)) {
-    suppressWarnings(system2("node", c(script, tool, shQuote(page)), TRUE, NULL))
+    arguments <- c(script, tool, shQuote(page))
+    suppressWarnings(system2("node", arguments, stdout = TRUE))
   }
   if (length(output) == 1L) jsonlite::fromJSON(output) else list(paint = NA)
 }
@@ -16,12 +17,13 @@ browser_times <- function(tool, page) {
 # A profile whose frames are drawn at random from `names` functions.
 random_profile <- function(samples, depth, names) {
   name <- sprintf("viewer-%.0f-%d-%.0f.out", samples, depth, names)
-  prof_read(cached_file(name, function(path) {
+  write <- function(path) {
     set.seed(1L)
     frames <- sprintf("\"function_%d\" ", sample(names, samples * depth, TRUE))
     stacks <- do.call(paste0, unname(split(frames, seq_len(depth))))
     writeLines(c("sample.interval=1000", stacks), path)
-  }))
+  }
+  prof_read(cached_file(name, write)) # nolint: object_usage_linter.
 }
 
 # As the package's own sampler gives them: no two samples equally long.

@@ -18,24 +18,6 @@ test_that("numbers and text survive packing", {
   expect_identical(unpack_text(columns$text), c("", "", "a\nb", "caf\u00e9"))
 })
 
-# The path of each sample, found from the steps as the browser finds it.
-replay_steps <- function(x, columns, folding) {
-  step <- unpack_numbers(columns[[paste0("step.", folding)]])
-  name <- x$functions$name[x$frames$fun[x$stacks$frame]]
-  name[step == 2] <- "<compile>"
-  paths <- ""
-  node <- rep(1L, length(step) + 1L)
-  for (i in seq_along(step)) {
-    above <- node[[x$stacks$parent[[i]] + 1L]]
-    if (step[[i]] %in% 1:3) {
-      paths <- c(paths, paste(paths[[above]], ">", name[[i]]))
-    }
-    back <- max(0, step[[i]] - 4)
-    node[[i + 1L]] <- if (step[[i]] == 0) above else length(paths) - back
-  }
-  substring(paths[node[x$samples$stack + 1L]], 4L)
-}
-
 test_that("the steps give each folding's paths", {
   set.seed(2L)
   frames <- c(

@@ -9,7 +9,9 @@ invisible(report())
 prof_write(prof_tree(report(), times = 1L), page("script"))
 
 resample <- function(rounds) replicate(rounds, bootstrap(orders))
-forked <- prof_tree(times = 1L, parallel::mclapply(1:2, resample, mc.cores = 2L))
+forked <- prof_tree(
+  parallel::mclapply(1:2, resample, mc.cores = 2L), times = 1L
+)
 prof_write(forked, page("workers"))
 
 orders_at_once <- function(prices) {

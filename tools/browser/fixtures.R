@@ -9,7 +9,9 @@ setwd(commandArgs(trailingOnly = TRUE)[[1L]])
 # A profile from counts of one-second samples, as in c("f > g" = 2, f = 1).
 profile_of <- function(counts, label) {
   frames <- strsplit(names(counts), " > ", fixed = TRUE)
-  lines <- vapply(frames, function(f) paste0('"', rev(f), '" ', collapse = ""), "")
+  lines <- vapply(frames, function(names) {
+    paste0("\"", rev(names), "\" ", collapse = "")
+  }, "")
   log <- tempfile()
   header <- "GC profiling: sample.interval=1000000"
   writeLines(enc2utf8(c(header, rep(lines, counts))), log, useBytes = TRUE)
@@ -82,7 +84,9 @@ odd_names <- c(
   "<b>bold</b>", "&amp;", "${x}`", "a\\b", "caf\u00e9 \u4e2d \U1f600"
 )
 odd <- profile_of(stats::setNames(rep(1, 10L), odd_names), "</title></script>")
-odd$files <- list(path = "<i>a</i>.R", text = list(odd_names), owner = list(NULL))
+odd$files <- list(
+  path = "<i>a</i>.R", text = list(odd_names), owner = list(NULL)
+)
 odd$frames$file[] <- 1L
 odd$frames$line <- seq_along(odd$frames$line)
 save_fixture(odd, "odd")
@@ -96,7 +100,6 @@ before <- c("main > fit > solve" = 600, "main > copy" = 300, main = 100)
 after <- c("main > fit > solve" = 600, "main > Sys.sleep" = 900, main = 100)
 difference <- prof_diff(profile_of(before, "f()"), profile_of(after, "g()"))
 prof_write(difference, "difference.html")
-save_json(list(folded = list(functions = as.data.frame(difference))), "difference")
 
 three <- prof_compare(
   a = Sys.sleep(0.01), b = Sys.sleep(0.02), c = Sys.sleep(0.05), times = 5L

@@ -88,7 +88,7 @@ test("the sunburst's angles are its paths' shares", async (t) => {
   await viewer.click("Sunburst");
   const { width = 0, height = 0 } = (await viewer.canvas.boundingBox()) ?? {};
   // The second of four rings.
-  const radius = 52 + (1.5 * (height / 2 - 60)) / 4;
+  const radius = 48 + (1.5 * (height / 2 - 56)) / 4;
   /** @param {number} share */
   const at = (share) => ({
     position: {

@@ -153,6 +153,11 @@ export class Graph {
     return {
       ArrowLeft: () => this.moveRange({ slide: -0.2 }),
       ArrowRight: () => this.moveRange({ slide: 0.2 }),
+    };
+  }
+
+  zoomKeys() {
+    return {
       "+": () => this.moveRange({ scale: 0.5 }),
       "=": () => this.moveRange({ scale: 0.5 }),
       "-": () => this.moveRange({ scale: 2 }),

@@ -5,7 +5,8 @@ import { divideSides, layOutRows } from "./icicle.js";
 /** @import { Box, Drawing } from "./types.js" */
 
 const TURN = 2 * Math.PI;
-const THINNEST_RING = 14;
+const LABELLED_RING = 15;
+const THIN_RING = 4;
 const THICKEST_RING = 60;
 
 /**
@@ -67,6 +68,7 @@ function drawSector(painter, box, perimeter, inner, outer) {
     traceSector(context, from, from + size, inner, outer - 1);
     context.stroke();
   }
+  if (outer - inner < LABELLED_RING - 1) return;
   const middle = (inner + outer - 1) / 2;
   const room = Math.min(size, TURN / 2) * middle - 8;
   const label = painter.label(box.node, app.scene.format(box.value), room);
@@ -83,14 +85,23 @@ function drawSector(painter, box, perimeter, inner, outer) {
  * @param {number} radius
  */
 function layOutRings({ app }, { total, largest }, radius) {
-  const hole = Math.min(52, radius / 3);
-  const most = Math.max(1, Math.floor((radius - hole) / THINNEST_RING));
+  const hole = Math.min(48, radius / 3);
+  const room = radius - hole;
   const scale = (TURN * radius) / largest;
-  const start = { node: app.state.zoom, x: 0, scale, depth: most };
+  const start = { node: app.state.zoom, x: 0, scale, depth: room / THIN_RING };
   const rows = layOutRows(app.scene, total, start);
-  const count = Math.min(most, rows.length - 1);
-  const ring = Math.min(THICKEST_RING, (radius - hole) / Math.max(1, count));
-  return { rows, count, hole, ring };
+  // Where the rings cannot all have labels, the outer ones are thin.
+  const even = Math.min(THICKEST_RING, room / Math.max(1, rows.length - 1));
+  const thick = Math.max(LABELLED_RING, even);
+  const edges = [hole];
+  for (let level = 1; level < rows.length; level++) {
+    const inner = edges[level - 1];
+    const isThick = even === thick || inner + thick < hole + 0.6 * room;
+    const outer = inner + (isThick ? thick : THIN_RING);
+    if (outer > radius + 0.5) break;
+    edges.push(outer);
+  }
+  return { rows, edges };
 }
 
 /**
@@ -102,24 +113,30 @@ function drawDisc(painter, side) {
   const { app, context, frame } = painter;
   const radius = Math.max(30, Math.min(side.width, frame.height) / 2 - 8);
   const perimeter = TURN * radius;
-  const { rows, count, hole, ring } = layOutRings(painter, side, radius);
+  const { rows, edges } = layOutRings(painter, side, radius);
   const centre = { x: side.x + side.width / 2, y: frame.height / 2 };
   context.save();
   context.translate(centre.x, centre.y);
-  for (let level = 1; level <= count; level++) {
-    const inner = hole + (level - 1) * ring;
+  for (let level = 1; level < edges.length; level++) {
     for (const box of rows[level]) {
-      drawSector(painter, box, perimeter, inner, inner + ring);
+      drawSector(painter, box, perimeter, edges[level - 1], edges[level]);
     }
   }
   // A rim shows where calls go deeper than the rings.
   context.fillStyle = painter.ink.faint;
-  for (const { x, width } of rows[count + 1] ?? []) {
-    traceSector(context, x / radius, (x + width) / radius, radius, radius + 5);
+  const rim = edges[edges.length - 1];
+  for (const { x, width } of rows[edges.length] ?? []) {
+    traceSector(
+      context,
+      x / radius,
+      (x + width) / radius,
+      rim,
+      rim + THIN_RING,
+    );
     context.fill();
   }
   for (const { node, value } of rows[0] ?? []) {
-    const room = 2 * hole - 10;
+    const room = 2 * edges[0] - 10;
     const align = "center";
     painter.note(app.nodeName(node), 0, -8, { room, align, isBold: true });
     painter.note(app.scene.format(value), 0, 9, { room, align });
@@ -127,11 +144,11 @@ function drawDisc(painter, side) {
   context.restore();
   return (x, y) => {
     const distance = Math.hypot(x - centre.x, y - centre.y);
-    const level = Math.ceil((distance - hole) / ring);
-    if (level <= 0) return rows[0]?.[0];
+    const level = edges.findIndex((edge) => distance < edge);
+    if (level === 0) return rows[0]?.[0];
     const angle = (Math.atan2(x - centre.x, centre.y - y) + TURN) % TURN;
     const along = angle * radius;
-    return (level <= count ? rows[level] : []).find(
+    return rows[level]?.find(
       (box) => along >= box.x && along < box.x + box.width,
     );
   };

@@ -4,7 +4,7 @@ import { button, div, element, onKeys, setContent } from "./dom.js";
 /** @import { Column } from "./types.js" */
 
 const ROW_HEIGHT = 22;
-const NAME_ROOM = 260;
+const TEXT_ROOM = 380;
 // Browsers cannot make an element much taller; past this the scroll bar is
 // coarser instead.
 const TALLEST = 1e7;
@@ -27,6 +27,23 @@ const TALLEST = 1e7;
  * @property {string} [empty] What to say when there are no rows.
  * @property {{title: string, isAscending: boolean}} [order]
  */
+
+/**
+ * Leaves out optional columns, from the left, until the text has room.
+ * @param {Column[]} columns
+ * @param {number} room
+ */
+function fitColumns(columns, room) {
+  let excess = columns.reduce(
+    (sum, { width = TEXT_ROOM }) => sum + width,
+    -room,
+  );
+  return columns.filter(({ isOptional, width = 0 }) => {
+    if (!isOptional || excess <= 0) return true;
+    excess -= width;
+    return false;
+  });
+}
 
 export class Table {
   /**
@@ -104,14 +121,7 @@ export class Table {
   /** @param {TableContent} content */
   show(content) {
     const { rows } = content;
-    const wanted = content.columns.reduce(
-      (sum, { width }) => sum + (width ?? NAME_ROOM),
-      0,
-    );
-    const isNarrow = this.element.clientWidth < wanted;
-    const columns = content.columns.filter(
-      (column) => !isNarrow || !column.isOptional,
-    );
+    const columns = fitColumns(content.columns, this.element.clientWidth);
     this.content = { ...content, columns };
     const widths = columns.map(({ width }) =>
       width ? `${width}px` : "minmax(180px, 1fr)",

@@ -92,6 +92,7 @@ class Layout {
     ]);
     return {
       ...Object.fromEntries(views),
+      ...(this.graph.isTimeline() && this.graph.zoomKeys()),
       "/": () => toolbar.search.input.select(),
       Escape: () => app.escape(),
       Backspace: () => app.goBack(),
