@@ -73,7 +73,7 @@ if (requireNamespace("profvis", quietly = TRUE)) {
   })
   paint <- browser_times("profvis", peer_page)$paint
   cat(sprintf("profvis: %.0f MB, ", file.size(peer_page) / 1e6))
-  cat(if (is.na(paint)) "no paint in 60 s\n" else sprintf(
+  cat(if (is.na(paint)) "failed, or no paint in 60 s\n" else sprintf(
     "first paint in %.0f ms, %.0f times as long\n", paint, paint / real$paint
   ))
 }

@@ -82,6 +82,7 @@ export class ProfileScene {
     this.profile = profile;
     this.folding = folding;
     this.measure = measure;
+    this.perRun = profile.runs === 1 || range ? "" : " per run";
     this.calls = (isInverted ? profile.inverted : profile.folded)(folding);
     this.format = formatFor(measure);
     /** @type {(measure: Measure) => Float64Array} */
@@ -210,7 +211,7 @@ export class ProfileScene {
     );
     /** @type {Fact[]} */
     const facts = [
-      ["This path", `${this.format(total[node])} (${share})`],
+      ["This path", `${this.format(total[node])}${this.perRun} (${share})`],
       ["Self", this.format(self[node])],
     ];
     for (const which of this.extraMeasures()) {

@@ -57,19 +57,28 @@ function drawSector(painter, box, perimeter, inner, outer) {
   const { app, context, ink } = painter;
   const from = (TURN * box.x) / perimeter;
   const size = (TURN * box.width) / perimeter;
+  const isThin = outer - inner < LABELLED_RING - 1;
+  if (!isThin) outer -= 1;
   painter.shape(box.node, app.scene.waitShare(box.node), (share) => {
-    traceSector(context, from + share * size, from + size, inner, outer - 1);
+    const gap = isThin ? Math.min(size / 2, 0.75 / inner) : 0;
+    traceSector(
+      context,
+      from + share * (size - gap),
+      from + size - gap,
+      inner,
+      outer,
+    );
     context.fill();
   });
   const isSelected = box.node === app.state.node;
-  if (isSelected || (size * inner > 3 && size < TURN - 1e-6)) {
+  if (isSelected || (!isThin && size * inner > 3 && size < TURN - 1e-6)) {
     context.strokeStyle = isSelected ? ink.text : ink.paper;
     context.lineWidth = isSelected ? 2 : 0.75;
-    traceSector(context, from, from + size, inner, outer - 1);
+    traceSector(context, from, from + size, inner, outer);
     context.stroke();
   }
-  if (outer - inner < LABELLED_RING - 1) return;
-  const middle = (inner + outer - 1) / 2;
+  if (isThin) return;
+  const middle = (inner + outer) / 2;
   const room = Math.min(size, TURN / 2) * middle - 8;
   const label = painter.label(box.node, app.scene.format(box.value), room);
   if (label) {
