@@ -71,12 +71,15 @@ change_of <- function(rows) {
 }
 
 # A change shows in every caller too, but is the largest share of the function
-# that it is in. So each change is weighed by its share.
+# that it is in. So each change is weighed by its share. Of near equals, the
+# function whose own code changed comes first.
 rank_changes <- function(rows) {
-  weight <- change_of(rows)^2 / pmax(rows$old.total, rows$new.total)
+  change <- abs(change_of(rows))
   own <- abs(rows$new.self - rows$old.self)
+  share <- change / pmax(rows$old.total, rows$new.total)
+  weight <- share * (change + 0.02 * own)
   is_same <- rows$verdict == "same"
-  take_rows(rows, order(is_same, -weight, -own, method = "radix"))
+  take_rows(rows, order(is_same, -weight, method = "radix"))
 }
 
 # A path's change is its callees' if theirs come to this share of it.

@@ -51,13 +51,15 @@ block_sums <- function(x, blocks, values, is_counted) {
 # run but was not running.
 share_load <- function(record) {
   first <- record$profiles[[1L]]
-  if (first$info$sampler != "proftree" || !first$view$real.time) {
+  clock <- function(name) sum(unlist(lapply(record$blocks, `[[`, name)))
+  # The code's own threads and processes may be the load.
+  is_alone <- clock("thread.cpu") + clock("child.cpu") < 0.05 * clock("cpu")
+  if (first$info$sampler != "proftree" || !first$view$real.time || !is_alone) {
     return(record)
   }
   waits <- Map(function(x, blocks) {
     block_sums(x, blocks, x$samples$duration - x$samples$cpu, x$samples$waiting)
   }, record$profiles, record$blocks)
-  clock <- function(name) sum(unlist(lapply(record$blocks, `[[`, name)))
   slowdown <- max((clock("wall") - sum(unlist(waits))) / clock("cpu"), 1)
   record$profiles <- lapply(record$profiles, function(x) {
     rows <- which(!is_worker_sample(x))

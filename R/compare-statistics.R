@@ -79,16 +79,24 @@ block_of_runs <- function(run, runs) {
   pmax(findInterval(run, offsets(runs) + 1), 1L)
 }
 
-# Returns a function that gives every item's residual in one block.
-block_residuals <- function(union, side, runs) {
+# Returns a function that gives every item's residual in one block. Time
+# after a block's last sample is in the next block's samples. Where the blocks'
+# `clock` is known, that is put right, or it would count as noise.
+block_residuals <- function(union, side, runs, clock = NULL) {
   block <- block_of_runs(side$run, runs)
   order <- order(block, method = "radix")
   counts <- tabulate(block, length(runs))
   starts <- offsets(counts)
+  whole <- side$total[[1L]]
+  is_clocked <- !is_worker_row(union$tree)[item_rows(union)]
   function(number) {
     own <- order[starts[[number]] + seq_len(counts[[number]])]
-    item_sums(union, side$time[own], side$row[own]) -
-      side$total * runs[[number]] / sum(runs)
+    sums <- item_sums(union, side$time[own], side$row[own])
+    unsampled <- if (whole > 0 && sum(clock) > 0) {
+      clock[[number]] / sum(clock) - sums[[1L]] / whole
+    }
+    due <- runs[[number]] / sum(runs) - is_clocked * (unsampled %||% 0)
+    sums - side$total * due
   }
 }
 
@@ -111,7 +119,7 @@ least_variance <- function(side, blocks) {
 noise_in_rounds <- function(union, sides, blocks, real_time) {
   rounds <- length(blocks[[1L]]$runs)
   residuals <- Map(function(side, block) {
-    block_residuals(union, side, block$runs)
+    block_residuals(union, side, block$runs, block_clock(block, real_time))
   }, sides, blocks)
   variance <- residual_variance(function(round) {
     residuals[[2L]](round) - residuals[[1L]](round)
@@ -124,11 +132,15 @@ noise_in_rounds <- function(union, sides, blocks, real_time) {
   )
 }
 
+block_clock <- function(blocks, real_time) {
+  if (real_time) blocks$wall else blocks$cpu
+}
+
 # For each version but the first, the `log.ratio` of its whole to the first's,
 # and that figure's `variance` and `margin` of error. This needs no samples,
 # since each block has a clock.
 whole_changes <- function(blocks, real_time) {
-  clocks <- lapply(blocks, `[[`, if (real_time) "wall" else "cpu")
+  clocks <- lapply(blocks, block_clock, real_time)
   runs <- lapply(blocks, `[[`, "runs")
   means <- vapply(clocks, sum, 0) / vapply(runs, sum, 0)
   residuals <- Map(`-`, lapply(clocks, proportions), lapply(runs, proportions))

@@ -43,6 +43,8 @@ test_that("time lost to other programs is shared out by CPU time", {
   expect_equal(by_function(judge_record(record))[["<whole>"]], "same")
   expect_equal(by_function(judge_record(shared))[["<whole>"]], "slower")
   expect_match(format(judge_record(shared)), "other programs", all = FALSE)
+  record$blocks$new$thread.cpu <- record$blocks$new$cpu
+  expect_null(share_out_luck(record)$shared)
 })
 
 test_that("load that one version brings on itself stays with it", {

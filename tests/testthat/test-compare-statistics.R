@@ -49,6 +49,17 @@ test_that("one sample in each of a few rounds is no evidence", {
   expect_setequal(by_function(x), "same")
 })
 
+test_that("time that is sampled a block late is not noise", {
+  blocks <- function(seconds) lapply(seconds, function(f) block_of(c(f = f)))
+  late <- c(1.9, 0.1)
+  record <- record_of(
+    old = blocks(rep(late, 15L)), new = blocks(rep(rev(late) + 0.3, 15L))
+  )
+  record$blocks$old$wall[] <- 1
+  record$blocks$new$wall[] <- 1.3
+  expect_setequal(by_function(judge_record(record)), "slower")
+})
+
 test_that("one long pause is no evidence", {
   old <- rep(list(block_of(c(f = 1))), 30L)
   new <- replace(old, 7L, list(block_of(c(f = 1, g = 30))))
