@@ -45,8 +45,9 @@ timeline <- function(x, tree) {
 }
 
 # The stretches for which each call path was on the stack: `row`, `depth`,
-# `lane`, `start` and `length`. Those shorter than `bin` seconds are summed in
-# bins of that length, whose `row` is NA.
+# `lane`, `start` and `length`, in order of their starts. With a `bin`, they are
+# in no order, and those shorter are summed in bins of that length, whose `row`
+# is NA.
 merge_samples <- function(samples, tree, bin = 0) {
   .Call(C_merge_samples, tree$parent, samples, bin)
 }

@@ -104,9 +104,6 @@ write_chrome <- function(x, path) {
   samples$end <- round(samples$end * 1e6)
   samples$length <- samples$end - start
   spans <- merge_samples(samples, tree)
-  # Readers nest events with equal times in the order that they come.
-  rows <- order(spans$lane, spans$start, spans$depth, method = "radix")
-  spans <- take_rows(spans, rows)
   label <- tree$label[spans$row]
   is_early <- ends_early(spans, label)
   append_rows(
@@ -126,6 +123,8 @@ ends_early <- function(spans, label) {
   start <- spans$start + spans$lane * (longest + 1)
   end <- start + spans$length
   following <- findInterval(end, start, left.open = TRUE) + 1L
-  is_clash <- start[following] == end & label[following] == label
-  end %in% end[which(is_clash)]
+  alike <- which(label[following] == label)
+  clashes <- following[alike][which(start[following[alike]] == end[alike])]
+  has_clash <- tabulate(clashes, length(end) + 1L) > 0L
+  has_clash[following] & start[following] == end
 }

@@ -11,7 +11,8 @@ typedef struct {
   int32_t *depth;  // by row
   time_span *open; // by depth
   time_span *bins; // by depth
-  int32_t levels;  // how many spans are open
+  size_t *place;  // by depth: without bins, where the open span goes in `spans`
+  int32_t levels; // how many spans are open
   int32_t deepest; // how many bins may hold something
   int32_t lane;
   double now;
@@ -42,7 +43,9 @@ static void close_spans(merger *self, int32_t kept) {
   while (self->levels > kept) {
     time_span ended = self->open[--self->levels];
     ended.length = self->now - ended.start;
-    if (ended.length < self->source->bin) {
+    if (self->source->bin == 0) {
+      self->spans->at[self->place[ended.depth]] = ended;
+    } else if (ended.length < self->source->bin) {
       add_to_bin(self, ended);
     } else {
       self->failed |= !VECTOR_PUSH(*self->spans, ended);
@@ -57,6 +60,17 @@ static void end_lane(merger *self) {
   }
 }
 
+static bool keep_places(merger *self, int32_t from, int32_t to) {
+  span_vector *spans = self->spans;
+  if (!VECTOR_RESERVE(*spans, spans->size + (size_t)(to - from))) {
+    return false;
+  }
+  for (int32_t depth = from; depth < to; depth++) {
+    self->place[depth] = spans->size++;
+  }
+  return true;
+}
+
 // Touches only the levels that differ from the last sample's.
 static void move_to(merger *self, int32_t leaf) {
   const int32_t *parent = self->source->parent;
@@ -68,6 +82,10 @@ static void move_to(merger *self, int32_t leaf) {
     shared--;
   }
   close_spans(self, shared);
+  if (self->source->bin == 0 && !keep_places(self, shared, levels)) {
+    self->failed = true;
+    return;
+  }
   for (int32_t depth = levels - 1, row = leaf; depth >= shared; depth--) {
     self->open[depth] = (time_span){row, depth, self->lane, self->now, 0};
     row = parent[row - 1];
@@ -105,7 +123,8 @@ status merge_samples(const span_source *source, span_vector *spans) {
   }
   self.open = calloc((size_t)deepest + 1, sizeof *self.open);
   self.bins = calloc((size_t)deepest + 1, sizeof *self.bins);
-  self.failed = self.open == NULL || self.bins == NULL;
+  self.place = calloc((size_t)deepest + 1, sizeof *self.place);
+  self.failed = self.open == NULL || self.bins == NULL || self.place == NULL;
   for (int32_t i = 0; i < source->samples && !self.failed; i++) {
     if (source->length[i] > 0 && source->row[i] > 0) {
       add_sample(&self, i);
@@ -115,5 +134,6 @@ status merge_samples(const span_source *source, span_vector *spans) {
   free(self.depth);
   free(self.open);
   free(self.bins);
+  free(self.place);
   return self.failed ? STATUS_NO_MEMORY : STATUS_OK;
 }

@@ -31,7 +31,7 @@ typedef struct {
   double bin;
 } span_source;
 
-// Adds to `spans`: within a lane in order of their ends, callees first.
+// Adds to `spans`: without bins, in order of their starts, callers first.
 status merge_samples(const span_source *source, span_vector *spans);
 
 #endif
