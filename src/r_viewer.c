@@ -8,7 +8,7 @@
 
 // Where a raw stack is in a folded tree, given where its parent is. The first
 // two are by far the most common, so a folding costs few bytes. Nodes are
-// numbered as they appear. profile.js has the same codes.
+// numbered as they appear. call-tree.js has the same codes.
 enum {
   STEP_STAY,
   STEP_NEW_CALL,

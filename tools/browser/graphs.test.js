@@ -213,7 +213,7 @@ test("boxes and lines are linked both ways", async (t) => {
   const rows = await viewer.rows("Source");
   const line = rows.find(({ Code }) => Code.text.includes("<- fetch_prices()"));
   const path = (await viewer.facts(".details"))["This path"];
-  assert.ok(line && path.startsWith(line.Selected.text));
+  assert.ok(line && line.Selected.text && path.startsWith(line.Selected.text));
   assert.ok(
     rows.every(
       ({ Code, Selected }) => !Code.text.includes("rbind") || !Selected.text,

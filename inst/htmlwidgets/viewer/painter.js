@@ -152,7 +152,9 @@ export class Painter {
     context.font = library ? `italic ${FONT}` : FONT;
     context.fillStyle = this.ink.text;
     context.globalAlpha = this.standsOut(node) ? 1 : 0.55;
-    for (const text of library ? [`${name} [${library}]`, name] : [name]) {
+    // A stripped library's frames already have its name.
+    const isTagged = library && library !== name;
+    for (const text of isTagged ? [`${name} [${library}]`, name] : [name]) {
       if (this.textWidth(`${text}  ${number}`) <= room) {
         return { name: text, number };
       }

@@ -56,7 +56,7 @@ export function nameTag(name, library, recursion = 0) {
   return span(
     "tagged",
     span(library ? "name native" : "name", name),
-    library && span("tag", `native: ${library}`),
+    library && span("tag", library === name ? "native" : `native: ${library}`),
     recursion > 0 && span("tag", `recursive, ${recursion} deep`),
   );
 }
