@@ -65,7 +65,7 @@ static bool grow_known(tokenizer *self) {
   }
   self->known = fresh;
   self->known_slots = slots;
-  for (size_t i = 0; i < old_slots; i++) {
+  for (size_t i = 0; old != NULL && i < old_slots; i++) {
     if (old[i].size != 0) {
       *known_slot(self, old[i].hash, old[i].size) = old[i];
     }

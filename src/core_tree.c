@@ -185,7 +185,9 @@ static bool choose_sites(const profile *source, const int32_t *stack_site,
   int32_t *best = calloc((size_t)tree->rows, sizeof *best);
   pair_table sites = {0};
   double_vector site_time = {0};
-  bool ok = time != NULL && best != NULL;
+  bool ok = time != NULL && best != NULL &&
+            VECTOR_RESERVE(site_time, (size_t)tree->rows) &&
+            site_time.at != NULL;
   for (int32_t i = 0; ok && i < source->sample_count; i++) {
     time[source->sample_stack[i]] += source->duration[i];
   }

@@ -124,8 +124,10 @@ add_sources <- function(package) {
   }
   functions <- Filter(is_plain, as.list(namespace, sorted = TRUE))
   for (part in split(functions, seq_along(functions) %/% 25L)) {
-    path <- bench_path(sprintf("%s-%s.R", package, make.names(names(part)[1L])))
-    writeLines(unlist(lapply(part, deparse)), path)
+    name <- sprintf("%s-%s.R", package, make.names(names(part)[[1L]]))
+    path <- cached_file(name, function(path) {
+      writeLines(unlist(lapply(part, deparse)), path)
+    })
     code <- tryCatch(parse(path, keep.source = TRUE), error = function(e) NULL)
     for (i in seq_along(code)) {
       unlockBinding(names(part)[[i]], namespace)
@@ -157,7 +159,8 @@ record_workloads <- function(path, samples) {
   proftree::prof_write(x, path, "rprof")
 }
 
-recorded_samples <- 200000L
+# Enough for 75 MB even without memory and line data.
+recorded_samples <- 235000L
 
 recorded_log <- function() {
   cached_file("real.out", function(path) {

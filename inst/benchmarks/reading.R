@@ -1,4 +1,4 @@
-# Reading a log of 200,000 real samples: time against summaryRprof(), proftools
+# Reading a log of 235,000 real samples: time against summaryRprof(), proftools
 # and profvis, every mode of summary_rprof(), and the extra memory of a read.
 suppressMessages(library(proftree))
 source(system.file("benchmarks", "common.R", package = "proftree"))
@@ -36,10 +36,10 @@ time_original <- function(path, memory, lines) {
 }
 
 logs <- c(
-  plain = real_log(),
-  memory = real_log(memory = TRUE),
-  lines = real_log(lines = TRUE),
-  both = real_log(memory = TRUE, lines = TRUE)
+  plain = real_log(recorded_samples),
+  memory = real_log(recorded_samples, memory = TRUE),
+  lines = real_log(recorded_samples, lines = TRUE),
+  both = real_log(recorded_samples, memory = TRUE, lines = TRUE)
 )
 
 cat("prof_read() + as.data.frame() + prof_functions(); peers as multiples\n")
