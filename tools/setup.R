@@ -1,7 +1,7 @@
 # Functions for the scripts that install and test proftree. `root` is the folder
 # that holds DESCRIPTION.
 
-# The packages that DESCRIPTION names in some fields, as oldest versions by name.
+# The oldest version of each package in some fields of DESCRIPTION, by name.
 required_versions <- function(root, fields) {
   text <- read.dcf(file.path(root, "DESCRIPTION"), fields)
   entries <- trimws(unlist(strsplit(text[!is.na(text)], ",")))

@@ -1,0 +1,6 @@
+# The viewer in Chromium.
+source .ci/common.sh
+
+use_proftree
+use_npm .
+npm test --silent

@@ -1,0 +1,13 @@
+# R CMD check --as-cran, on the system's R or the newest. Any error, warning or
+# note fails it.
+source .ci/common.sh
+
+use_tarball
+use_r "$1"
+out=$(mktemp -d -p "$work")
+
+# These checks need the open internet, and the PDF manual needs LaTeX.
+export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
+unset NOT_CRAN
+R CMD check --as-cran --no-manual -o "$out" "$tarball" || true
+Rscript .ci/check-log.R "$out/proftree.Rcheck"

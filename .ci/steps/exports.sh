@@ -1,0 +1,6 @@
+# Every export, read by the program that it is for.
+source .ci/common.sh
+
+use_proftree
+use_npm tools/exports
+npm test --silent --prefix tools/exports

@@ -1,0 +1,47 @@
+# Installs proftree in each way that users do, outside the checkout and into an
+# empty library, and then uses it with no suggested package.
+source .ci/common.sh
+
+use_tarball
+remotes=$(Rscript -e 'cat(dirname(find.package("remotes")))')
+out=$(mktemp -d -p "$work")
+copy_project "$out/a checkout"
+cd "$out"
+
+# Runs Rscript with no CRAN mirror chosen, and no library but R's and a new one.
+with_new_library() {
+  rm -rf "$out/library" && mkdir "$out/library"
+  export R_LIBS_USER=$out/library R_LIBS_SITE=$out/library
+  quietly Rscript --vanilla "$@"
+}
+
+try_it() {
+  quietly Rscript --vanilla "$root/.ci/bare.R"
+}
+
+echo "tools/install.R"
+retry with_new_library "a checkout/tools/install.R"
+try_it
+
+# From a repository, as install.packages() of a file fetches no imports.
+echo "install.packages()"
+mkdir -p repository/src/contrib
+cp "$tarball" repository/src/contrib
+retry with_new_library -e 'source("a checkout/tools/setup.R")' \
+  -e 'tools::write_PACKAGES("repository/src/contrib")' \
+  -e 'ours <- paste0("file://", normalizePath("repository"))' \
+  -e 'install.packages("proftree", repos = c(ours, repositories()))' \
+  -e 'library(proftree)'
+try_it
+
+echo "remotes::install_git()"
+cp -r "a checkout" origin
+git -C origin init -q
+git -C origin add .
+git -C origin -c user.name=CI -c user.email=ci@proftree.invalid commit -qm All
+retry with_new_library -e 'source("a checkout/tools/setup.R")' \
+  -e 'options(repos = repositories())' \
+  -e 'invisible(loadNamespace("remotes", commandArgs(TRUE)))' \
+  -e 'remotes::install_git(paste0("file://", normalizePath("origin")))' \
+  -e 'library(proftree)' "$remotes"
+try_it
