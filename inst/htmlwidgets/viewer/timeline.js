@@ -11,7 +11,7 @@ import { Ancestors } from "./tree.js";
 
 // Samples this many nanoseconds apart still touch.
 const ROUNDING = 1000;
-const FEWEST_LANE_ROWS = 4;
+const FEWEST_LANE_ROWS = 3;
 
 /**
  * A lane's samples, with neighbours that are alike joined into one.
