@@ -11,6 +11,7 @@
 
 #include "sampler_allocations.h"
 #include "sampler_guard.h"
+#include "sampler_interrupt.h"
 #include "sampler_journal.h"
 #include "sampler_stack.h"
 #include "sampler_system.h"
@@ -102,6 +103,15 @@ static void on_allocation(const ucontext_t *context) {
   }
 }
 
+static void on_tick(const ucontext_t *context, interruption what) {
+  if (is_timing()) {
+    add_reading(EVENT_SAMPLE,
+                (reading){.native = add_native_stack(context),
+                          .flags = what.is_waiting ? READING_WAITING : 0});
+    allocations_resume();
+  }
+}
+
 static void on_signal(int signal, siginfo_t *info, void *context) {
   if (!pthread_equal(pthread_self(), sampler.r_thread)) {
     return;
@@ -116,20 +126,23 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
     return;
   }
   const int saved_errno = errno;
+  const bool is_tick = info->si_code == SI_TKILL;
+  defer_interrupts();
   const thread_state before = ticker_observation();
   const interruption what = inspect_interruption(context, &before);
-  if (info->si_code != SI_TKILL) {
-    on_allocation(context);
+  if (is_tick) {
+    on_tick(context, what);
   } else {
-    if (is_timing()) {
-      add_reading(EVENT_SAMPLE,
-                  (reading){.native = add_native_stack(context),
-                            .flags = what.is_waiting ? READING_WAITING : 0});
-      allocations_resume();
-    }
-    ticker_acknowledge();
+    on_allocation(context);
   }
-  resume_call(context, what, signal);
+  const bool is_resumed = needs_resuming(context, what, signal);
+  if (is_tick) {
+    (is_resumed ? ticker_expect_wait : ticker_acknowledge)();
+  }
+  if (is_resumed) {
+    resume_call(context, what);
+    ticker_end_wait();
+  }
   errno = saved_errno;
 }
 
@@ -148,6 +161,8 @@ static bool install_handler(void) {
   (void)sigfillset(&ours.sa_mask);
   (void)sigdelset(&ours.sa_mask, SIGSEGV);
   (void)sigdelset(&ours.sa_mask, SIGBUS);
+  // The handler blocks this one itself, once that is safe.
+  (void)sigdelset(&ours.sa_mask, SIGINT);
   (void)pthread_sigmask(SIG_BLOCK, NULL, &blocked);
   for (int signal = SIGRTMIN + 8; signal < SIGRTMAX; signal++) {
     struct sigaction theirs;
@@ -252,6 +267,7 @@ bool sampler_attach(void) {
     return false;
   }
   allocations_attach(sampler.signal);
+  interrupts_attach(rprof_handler_id());
   prepare_native();
   return ticker_start(sampler.settings, sampler.signal);
 }
@@ -262,6 +278,9 @@ void sampler_stop(void) {
     atomic_store(&journal->is_over, 1);
   }
   ticker_stop();
+  if (sampler.signal != 0) {
+    interrupts_detach();
+  }
 }
 
 void sampler_close(void) {

@@ -10,7 +10,7 @@
 // The system hands out the lowest free descriptor, so few are ever tried.
 enum { DESCRIPTORS_SEARCHED = 16384 };
 
-static double clock_seconds(clockid_t clock) {
+double clock_seconds(clockid_t clock) {
   struct timespec now = {0};
   (void)clock_gettime(clock, &now);
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;

@@ -31,7 +31,6 @@ enum {
 
 static atomic_uintptr_t resumed_pc;
 static volatile long resumed_number;
-static volatile sig_atomic_t handler_returns;
 
 // Calls that do nothing but wait.
 static bool is_pure_wait(long number) {
@@ -105,6 +104,10 @@ bool read_thread_state(int descriptor, thread_state *state) {
     state->pc = strtoul(at + 1, &at, 16);
   }
   return true;
+}
+
+bool is_select(long number) {
+  return number == SYS_select || number == SYS_pselect6;
 }
 
 bool is_in_resumed_call(const thread_state *state) {
@@ -255,16 +258,10 @@ static bool has_saved_deadline(long number, const long *arguments) {
          (number == SYS_clock_nanosleep && (arguments[1] & TIMER_ABSTIME) == 0);
 }
 
-static long finish_failed(long number, const long *arguments, int returns) {
-  if (has_saved_deadline(number, arguments)) {
-    const long result = make_call(SYS_restart_syscall, arguments);
-    const bool is_deadline_lost = returns != handler_returns;
-    if (result != -EINTR || !is_deadline_lost || number < 0 ||
-        number == SYS_restart_syscall) {
-      return result;
-    }
-  }
-  return make_call(number, arguments);
+static long finish_failed(long number, const long *arguments) {
+  return make_call(has_saved_deadline(number, arguments) ? SYS_restart_syscall
+                                                         : number,
+                   arguments);
 }
 
 static long finish_short(long number, long *arguments, long moved) {
@@ -274,8 +271,7 @@ static long finish_short(long number, long *arguments, long moved) {
   return more > 0 ? moved + more : moved;
 }
 
-// Such a signal would have ended the call without us.
-static bool is_other_signal_due(const sigset_t *blocked, int ours) {
+bool is_other_signal_due(const sigset_t *blocked, int ours) {
   sigset_t pending;
   (void)sigpending(&pending);
   for (int signal = 1; signal < NSIG; signal++) {
@@ -290,24 +286,25 @@ static bool is_other_signal_due(const sigset_t *blocked, int ours) {
   return false;
 }
 
-void resume_call(ucontext_t *context, interruption what, int our_signal) {
-  greg_t *registers = context->uc_mcontext.gregs;
-  const bool is_nested =
-      (uintptr_t)registers[REG_RCX] == atomic_load(&resumed_pc);
+bool needs_resuming(const ucontext_t *context, interruption what,
+                    int our_signal) {
+  const bool is_nested = (uintptr_t)context->uc_mcontext.gregs[REG_RCX] ==
+                         atomic_load(&resumed_pc);
   // Inside a resumed call, the kernel's own restart blocks at the same address.
-  if (what.damage == CALL_UNHARMED || what.number == SYS_close ||
-      (is_nested && what.damage == CALL_REWOUND) ||
-      is_other_signal_due(&context->uc_sigmask, our_signal)) {
-    handler_returns++;
-    return;
-  }
+  // And another signal would have ended the call without us.
+  return what.damage != CALL_UNHARMED && what.number != SYS_close &&
+         !(is_nested && what.damage == CALL_REWOUND) &&
+         !is_other_signal_due(&context->uc_sigmask, our_signal);
+}
+
+void resume_call(ucontext_t *context, interruption what) {
+  greg_t *registers = context->uc_mcontext.gregs;
   long arguments[] = {registers[REG_RDI], registers[REG_RSI],
                       registers[REG_RDX], registers[REG_R10],
                       registers[REG_R8],  registers[REG_R9]};
-  const int returns = handler_returns;
   (void)pthread_sigmask(SIG_SETMASK, &context->uc_sigmask, NULL);
   if (what.damage == CALL_FAILED) {
-    registers[REG_RAX] = finish_failed(what.number, arguments, returns);
+    registers[REG_RAX] = finish_failed(what.number, arguments);
   } else if (what.damage == CALL_SHORT) {
     registers[REG_RAX] =
         finish_short(what.number, arguments, registers[REG_RAX]);

@@ -3,6 +3,7 @@
 #ifndef PROFTREE_SAMPLER_SYSCALL_H
 #define PROFTREE_SAMPLER_SYSCALL_H
 
+#include <signal.h>
 #include <ucontext.h>
 
 #include "core_base.h"
@@ -31,6 +32,11 @@ typedef struct {
 // `descriptor` is the thread's open /proc `syscall` file.
 bool read_thread_state(int descriptor, thread_state *state);
 
+bool is_select(long number);
+
+// Whether a signal with a handler is pending, other than ours or the `blocked`.
+bool is_other_signal_due(const sigset_t *blocked, int ours);
+
 // Whether the thread is blocked in a call that the handler is finishing.
 bool is_in_resumed_call(const thread_state *state);
 
@@ -46,9 +52,12 @@ code_position interrupted_position(const ucontext_t *context);
 interruption inspect_interruption(const ucontext_t *context,
                                   const thread_state *before);
 
+bool needs_resuming(const ucontext_t *context, interruption what,
+                    int our_signal);
+
 // Finishes a damaged call, blocking for as long as it would have, and leaves
 // its result in the context. It unblocks signals, and a handler of R's may then
 // jump away, so it has to be the last thing that ours does.
-void resume_call(ucontext_t *context, interruption what, int our_signal);
+void resume_call(ucontext_t *context, interruption what);
 
 #endif

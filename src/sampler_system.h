@@ -22,6 +22,9 @@ bool is_file_open(const char *path);
 
 #ifndef _WIN32
 #include <sys/stat.h>
+#include <time.h>
+
+double clock_seconds(clockid_t clock);
 
 bool is_descriptor_for(int descriptor, const struct stat *file);
 

@@ -15,6 +15,10 @@ void ticker_pause(void);
 thread_state ticker_observation(void);
 void ticker_acknowledge(void);
 
+// Or, between these two, ticks repeat its sample while it finishes a call.
+void ticker_expect_wait(void);
+void ticker_end_wait(void);
+
 double ticker_cpu(void);
 
 // Asks the thread to stop and waits until it has.

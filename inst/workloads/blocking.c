@@ -178,3 +178,36 @@ void sleep_until_alarm(const double *seconds, int *was_interrupted) {
   *was_interrupted = poll(NULL, 0, 5000) < 0 && errno == EINTR;
   sigaction(SIGALRM, &before, NULL);
 }
+
+static void *idle(void *unused) {
+  (void)unused;
+  for (;;) {
+    pause();
+  }
+  return NULL;
+}
+
+// Like a BLAS's, this thread takes any signal that the kernel gives it.
+void start_idle_thread(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, idle, NULL);
+}
+
+static double interrupt_delay;
+
+static void *interrupt(void *unused) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, NULL);
+  sleep_for(&interrupt_delay);
+  kill(getpid(), SIGINT);
+  return unused;
+}
+
+// Sends the process SIGINT, as Ctrl-C does.
+void interrupt_after(const double *seconds) {
+  pthread_t thread;
+  interrupt_delay = *seconds;
+  pthread_create(&thread, NULL, interrupt, NULL);
+  pthread_detach(thread);
+}

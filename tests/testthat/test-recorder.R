@@ -90,6 +90,24 @@ test_samplers("one interrupt ends all repeats, and keeps their samples", {
   expect_gt(measure_of(prof_last(), "spin"), 0.002)
 })
 
+test_that("an interrupt during a wait stays on R's thread", {
+  skip_without_own_sampler()
+  skip_on_cran()
+  output <- run_in_new_r(quoted = TRUE, bquote({
+    dyn.load(.(load_workload("blocking.c")))
+    invisible(.C("start_idle_thread"))
+    caught <- replicate(300L, tryCatch(
+      prof_tree(interval = 1e-4, times = 1, {
+        .C("interrupt_after", runif(1L, 0.001, 0.004))
+        repeat Sys.sleep(2e-4)
+      }),
+      interrupt = function(condition) TRUE
+    ))
+    cat(sum(caught))
+  }))
+  expect_identical(output, "300")
+})
+
 test_samplers("nested profiling is refused by name", {
   expect_leaves_nothing(
     expect_error(prof_tree(prof_tree(1)), class = "proftree_error_busy")
