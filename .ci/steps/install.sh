@@ -5,6 +5,7 @@ source .ci/common.sh
 use_tarball
 remotes=$(Rscript -e 'cat(dirname(find.package("remotes")))')
 out=$(mktemp -d -p "$work")
+chmod a+rx "$work" "$out"
 copy_project "$out/a checkout"
 cd "$out"
 
@@ -15,12 +16,23 @@ with_new_library() {
   quietly Rscript --vanilla "$@"
 }
 
+# The same for a user who can write to no library, and has none of their own.
+without_library() {
+  local as_user=()
+  if ((EUID == 0)); then
+    chown -R nobody "$out/a checkout"
+    as_user=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
+  fi
+  export R_LIBS_USER="$out/a checkout/library" R_LIBS_SITE=$out/absent
+  quietly "${as_user[@]}" Rscript --vanilla "$@"
+}
+
 try_it() {
   quietly Rscript --vanilla "$root/.ci/bare.R"
 }
 
 echo "tools/install.R"
-retry with_new_library "a checkout/tools/install.R"
+retry without_library "a checkout/tools/install.R"
 try_it
 
 # From a repository, as install.packages() of a file fetches no imports.
@@ -35,7 +47,7 @@ retry with_new_library -e 'source("a checkout/tools/setup.R")' \
 try_it
 
 echo "remotes::install_git()"
-cp -r "a checkout" origin
+(cd "$root" && copy_project "$out/origin")
 git -C origin init -q
 git -C origin add .
 git -C origin -c user.name=CI -c user.email=ci@proftree.invalid commit -qm All
