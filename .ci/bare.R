@@ -26,7 +26,7 @@ for (view in list(x, prof_invert(x), prof_focus(x, "glm"), c(x, x))) {
 }
 for (type in c("icicle", "flame", "time", "memory")) plot(x, type)
 formats <- c(
-  "html", "rprof", "folded", "speedscope", "trace", "pprof", "callgrind", "dot"
+  "html", "rprof", "folded", "speedscope", "chrome", "pprof", "callgrind", "dot"
 )
 for (format in formats) {
   prof_write(x, format, format)
