@@ -69,7 +69,7 @@ stack_names <- function(x) {
 is_runner_stack <- function(x) {
   is_marker <- startsWith(x$functions$name, marker_prefix)
   is_marker <- c(FALSE, is_marker[x$frames$fun][x$stacks$frame])
-  is_marker[x$stacks$parent + 1L] %in% TRUE & stack_names(x) %in% "prof_tree"
+  is_marker[x$stacks$parent + 1L] %in% TRUE & stack_names(x) %in% runner_names
 }
 
 # Makes each of these stacks top-level code, and so cuts off its callers.

@@ -21,9 +21,9 @@ wanted_margin <- 0.04
 # With n versions, groups 1 to n are the first runs, the next n are the rounds,
 # and the last is thrown away.
 record_versions <- function(codes, envs, plan, settings) {
-  tasks <- Map(new_task, codes, envs, list(settings))
+  tasks <- Map(new_task, codes, envs, list(settings), "prof_compare")
   inputs <- lapply(envs, hold_inputs, overwritten_inputs(codes))
-  repeats <- Map(new_task, codes, inputs, list(settings))
+  repeats <- Map(new_task, codes, inputs, list(settings), "prof_compare")
   count <- length(tasks)
   running <- 1L
   result <- list()

@@ -1,8 +1,10 @@
 # A task is one piece of code, ready to be run under a recorder. Each call that
 # runs it is one timed stretch, whose samples go to the profile `group`.
 
-new_task <- function(code, env, settings) {
-  task <- list2env(list(code = code, label = code_label(code), env = env))
+new_task <- function(code, env, settings, runner = runner_names[[1L]]) {
+  task <- list2env(list(
+    code = code, label = code_label(code), env = env, runner = runner
+  ))
   # Compiling is slow, and code that runs once at top level does not need it:
   # there R compiles each loop as it comes to it.
   delayedAssign(
@@ -47,9 +49,12 @@ has_own_return <- function(code) {
 
 code_label <- function(code, width = 60L) {
   lines <- trimws(deparse(code, width.cutoff = 500L, nlines = 8L))
-  label <- gsub("\\{; ", "{ ", gsub("; \\}", " }", paste(lines, collapse = "; ")))
-  label <- as_text(enc2utf8(label))
-  if (nchar(label) > width) paste0(substr(label, 1L, width - 3L), "...") else label
+  label <- as_text(enc2utf8(paste(lines, collapse = "; ")))
+  label <- gsub("(?<=\\{);|;(?= \\})", "", label, perl = TRUE)
+  if (nchar(label) <= width) {
+    return(label)
+  }
+  paste0(substr(label, 1L, width - 3L), "...")
 }
 
 # The real evaluation. Returns its `value` and its `seconds`.
@@ -71,6 +76,7 @@ run_repeats <- function(recorder, task, group, runs, seconds) {
 # Every stack that is the code's has these two frames at its root: a marker, and
 # one that looks like the user's own call, since errors will name it.
 marker_prefix <- ".proftree_stretch_"
+runner_names <- c("prof_tree", "prof_compare")
 
 run_stretch <- function(recorder, task, group, job) {
   job <- c(job, list(
@@ -88,9 +94,10 @@ run_stretch <- function(recorder, task, group, job) {
   }
   on.exit(end_stretch(recorder, group), add = TRUE)
   marker <- stretch_marker(recorder)
-  scope <- list2env(list(job = job, prof_tree = call_evaluate))
+  scope <- list2env(list(job = job))
+  scope[[task$runner]] <- call_evaluate
   scope[[marker]] <- call_marked
-  do.call(marker, list(call("prof_tree", task$code)), envir = scope)
+  do.call(marker, list(call(task$runner, task$code)), envir = scope)
 }
 
 # Compiled and without source however the package was loaded, these add no frame

@@ -23,7 +23,8 @@ start_timer <- function(recorder) {
       "unsupported", "On Windows, R can sample only real time, not CPU time."
     )
   }
-  recorder$counts_waits <- is_windows || (has_rprof_events() && settings$real.time)
+  recorder$counts_waits <- is_windows ||
+    (has_rprof_events() && settings$real.time)
   recorder$interval <- timer_interval(settings$interval)
   log <- tempfile("proftree", tempdir(check = TRUE))
   if (!suppressWarnings(file.create(log))) {
@@ -134,13 +135,15 @@ spread_over_runs <- function(stretch, stretches) {
 # see goes to the second.
 weigh_group <- function(samples, group, clocks, recorder, markers, is_short) {
   count <- length(samples$stack)
-  seen <- if (recorder$counts_waits) clocks$wall else min(clocks$cpu, clocks$wall)
-  each <- min(seen / count, if (is_short || count == 0L) recorder$interval)
-  rest <- c(if (is_short || count == 0L) seen - each * count else 0, clocks$wall - seen)
+  seen <- min(clocks$wall, if (!recorder$counts_waits) clocks$cpu)
+  each <- min(seen / max(count, 1L), if (is_short) recorder$interval)
+  unsampled <- if (is_short || count == 0L) seen - each * count else 0
+  rest <- c(unsampled, clocks$wall - seen)
   is_added <- rest > 0
   samples <- take_rows(samples, c(seq_len(count), rep(NA, sum(is_added))))
   added <- count + seq_len(sum(is_added))
-  samples$stack[added] <- c(if (is_short) markers[[1L]] else 0L, markers[[2L]])[is_added]
+  # Code too quick for any sample keeps its time at the root.
+  samples$stack[added] <- (markers * c(is_short, TRUE))[is_added]
   samples$group[added] <- as.integer(group)
   samples$run[added] <- runs_of(recorder, group)
   samples$duration <- c(rep(each, count), rest[is_added])

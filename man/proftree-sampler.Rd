@@ -20,15 +20,15 @@ handler finishes the call. Sleeps, \code{poll()} and \code{select()} keep their
 deadlines; \code{epoll_wait()}, \code{sigtimedwait()} and socket timeouts can last up
 to one and a half intervals longer.
 \item \strong{The interval} varies at random by half its length. The default starts at
-1 ms and doubles after every 60,000 samples or 16 MB of records, so a job of
-a day has under a million samples and 300 MB of records. An \code{interval} that
-you give doubles only after every 1 GB. Nothing is written to disk.
+1 ms and doubles after every 60,000 samples or 16 MB of records, so a job
+of a day has under a million samples and 300 MB of records. An \code{interval}
+that you give doubles only after every 1 GB. Nothing is written to disk.
 \item \strong{Memory.} Vectors of 64 kB or more are counted where they are made, by
 \code{\link[utils:Rprofmem]{utils::Rprofmem()}}. Smaller ones are measured from heap levels between
 samples, which leave out each vector's 48-byte header, and so are larger
 ones under 1 MB when they come faster than the samples. If R lacks
-\code{capabilities("profmem")}, or you are using \code{Rprofmem()} yourself, memory is
-a lower bound and is labelled so.
+\code{capabilities("profmem")}, or you are using \code{Rprofmem()} yourself, memory
+is a lower bound and is labelled so.
 \item \strong{Deep stacks.} R cannot write a stack of more than about 10 kB. Its inner
 frames are kept under \verb{<deep stack>}, and that goes under its true callers
 if any garbage collection happened that deep, or else under the root.
@@ -43,10 +43,11 @@ blocks, which moves time from short bursts of work to the waits between them.
 \itemize{
 \item It has one clock. Under \code{real.time = TRUE}, on Windows and from R 4.4 on,
 waits go to their calls but \code{cpu} and \code{wait} are known only for the whole.
-Otherwise waits are one row, \verb{<waiting>}. Windows has no \code{real.time = FALSE}.
-\item When it samples real time on Linux or macOS, it interrupts blocking calls in
-C code, which may then fail or never time out. \code{real.time = FALSE} avoids
-that.
+Otherwise waits are one row, \verb{<waiting>}. Windows has no
+\code{real.time = FALSE}.
+\item When it samples real time on Linux or macOS, it interrupts blocking calls
+in C code, which may then fail or never time out. \code{real.time = FALSE}
+avoids that.
 \item Its interval is fixed, 5 ms by default, and on Linux never less than the
 kernel's tick or, from R 4.3 on, 10 ms. Samples have no times of their own:
 they share out the measured clock equally.
@@ -64,7 +65,7 @@ detected, and is ended.
 R has only one profiler. Starting while \code{Rprof()} or proftree is recording is
 an error; if R gives no sign of it until it has been stopped, as under
 \code{event = "elapsed"}, it is a warning. If the profiled code calls \code{Rprof()},
-there is a warning, its own profile is left running, and the time from then on
-is under \verb{<not sampled>}.
+there is a warning, its own profile is left running, and the time from then
+on is under \verb{<not sampled>}.
 }
 

@@ -21,6 +21,6 @@ typedef struct {
   int32_t own_library;
 } weave_facts;
 
-status weave_native(recording *self, weave_facts facts);
+status weave_native(recording *into, weave_facts facts);
 
 #endif

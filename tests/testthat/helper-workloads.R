@@ -43,6 +43,7 @@ test_samplers <- function(description, code) {
 # Runs code in a new R with proftree and spin(). Returns what it printed, with
 # its exit status in the attribute `status` unless that was 0.
 run_in_new_r <- function(code, quoted = FALSE, timeout = 120) {
+  code <- if (quoted) code else substitute(code)
   script <- withr::local_tempfile(fileext = ".R")
   writeLines(c(
     "library(proftree, warn.conflicts = FALSE)",
@@ -50,7 +51,7 @@ run_in_new_r <- function(code, quoted = FALSE, timeout = 120) {
       "options(proftree.sampler = '%s')", getOption("proftree.sampler", "auto")
     ),
     "spin <-", deparse(spin),
-    unlist(lapply(as.list(if (quoted) code else substitute(code))[-1L], deparse))
+    unlist(lapply(as.list(code)[-1L], deparse))
   ), script)
   withr::local_envvar(
     R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = ""

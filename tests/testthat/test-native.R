@@ -19,7 +19,9 @@ test_that("static functions are named, with their library and their shares", {
   expect_identical(functions$library[rows], rep("native.so", 3L))
   expect_identical(hottest_path(x), "ten_parts > ten_parts > six_parts")
   # The R function and the C function of one name stay apart.
-  expect_setequal(functions$native[functions$name == "ten_parts"], c(TRUE, FALSE))
+  expect_setequal(
+    functions$native[functions$name == "ten_parts"], c(TRUE, FALSE)
+  )
   expect_adds_up(x)
 
   hidden <- update(x, native = FALSE)
@@ -40,7 +42,9 @@ test_that("R calling C calling R is in the right order", {
   call_back <- compiler::cmpfun(function(f) .Call("call_back", f))
   inner <- function() ten_parts()
   outer <- function() call_back(function() call_back(inner))
-  x <- prof_tree(outer(), native = TRUE, collapse.recursion = FALSE, target.time = 0.3)
+  x <- prof_tree(
+    outer(), native = TRUE, collapse.recursion = FALSE, target.time = 0.3
+  )
   expect_match(hottest_path(x), paste0(
     "^outer > (call_back > call_back > call_once > [^ ]+( [^>]+)? > ){2}",
     "ten_parts > ten_parts > six_parts$"
@@ -48,7 +52,9 @@ test_that("R calling C calling R is in the right order", {
 
   objective <- function(p) ten_parts(1e4) * 0 + sum((p - 1)^2)
   x <- prof_tree(optim(c(0, 0), objective), native = TRUE, target.time = 0.3)
-  expect_match(hottest_path(x), "^optim > .*nmmin > .* > ten_parts > six_parts$")
+  expect_match(
+    hottest_path(x), "^optim > .*nmmin > .* > ten_parts > six_parts$"
+  )
 })
 
 load_copy <- function(path, name, env = parent.frame()) {
@@ -84,7 +90,9 @@ test_that("a library that is unloaded during the run keeps its names", {
     unlink(deleted)
   }))
   expect_true("six_parts" %in% functions$name[functions$library %in% "kept.so"])
-  expect_identical(functions$name[functions$library %in% "deleted.so"], "deleted.so")
+  expect_identical(
+    functions$name[functions$library %in% "deleted.so"], "deleted.so"
+  )
 })
 
 test_that("C++ names are demangled, and exceptions and loading are survived", {

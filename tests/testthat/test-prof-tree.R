@@ -6,7 +6,9 @@ test_samplers("self time is not spread over callees", {
   }
   own <- compiler::cmpfun(own)
   x <- prof_tree(own(), target.time = 0.9)
-  expect_about(measure_of(x, "own", "self") / measure_of(x, "own"), 0.83, 0.2, 0.15)
+  expect_about(
+    measure_of(x, "own", "self") / measure_of(x, "own"), 0.83, 0.2, 0.15
+  )
 })
 
 test_that("functions that alternate get their shares", {
@@ -46,7 +48,8 @@ test_samplers("the tree is the same however prof_tree() is reached", {
 
 test_samplers("trivial code gives a valid profile with a time per run", {
   m <- diag(3)
-  for (x in list(prof_tree(1 + 1, target.time = 0.1), prof_tree(m %*% m, times = 1))) {
+  sum <- prof_tree(1 + 1, target.time = 0.1)
+  for (x in list(sum, prof_tree(m %*% m, times = 1))) {
     expect_gt(as.data.frame(x)$total[[1L]], 0)
     expect_lt(as.data.frame(x)$total[[1L]], 0.01)
     expect_adds_up(x)
@@ -169,7 +172,9 @@ test_that("`file` gets a log, and is never overwritten", {
     tolerance = 0.1
   )
   before <- readLines(path)
-  expect_error(prof_tree(stop("ran"), file = path), class = "proftree_error_file")
+  expect_error(
+    prof_tree(stop("ran"), file = path), class = "proftree_error_file"
+  )
   expect_identical(readLines(path), before)
   expect_error(
     prof_tree(stop("ran"), file = file.path(path, "inside")),
@@ -195,11 +200,14 @@ test_that("arguments are checked before anything runs", {
 })
 
 test_samplers("a long interval works", {
-  expect_about(prof_info(prof_tree(spin(0.05), interval = 1, times = 1))$wall, 0.05, 0, 4)
+  x <- prof_tree(spin(0.05), interval = 1, times = 1)
+  expect_about(prof_info(x)$wall, 0.05, 0, 4)
 })
 
 test_that("the progress bar is shown, and is not in the profile", {
-  result <- evaluate_promise(prof_tree(spin(0.01), verbose = TRUE, target.time = 0.5))
+  result <- evaluate_promise(
+    prof_tree(spin(0.01), verbose = TRUE, target.time = 0.5)
+  )
   expect_match(paste(result$messages, collapse = ""), "Profiling")
   expect_false(any(grepl("cli", prof_functions(result$result)$name)))
 })

@@ -3,7 +3,8 @@ process_state <- function() {
   status <- if (file.exists("/proc/self/status")) readLines("/proc/self/status")
   list(
     descriptors = list.files("/proc/self/fd"),
-    threads_and_signals = grep("^(Threads|Sig(Blk|Ign|Cgt))", status, value = TRUE),
+    threads = grep("^Threads", status, value = TRUE),
+    signals = grep("^Sig(Blk|Ign|Cgt)", status, value = TRUE),
     files = list.files(tempdir(), "^proftree"),
     timer = .Call(C_rprof_state)$armed,
     torture = gctorture(FALSE),
@@ -60,8 +61,9 @@ test_samplers("an error in a repeat or under torture leaves nothing", {
 
 test_samplers("a jump to a handler leaves nothing", {
   expect_leaves_nothing(
-    expect_identical(tryCatch(prof_tree(warning("w")), warning = function(w) 1), 1)
+    caught <- tryCatch(prof_tree(warning("w")), warning = conditionMessage)
   )
+  expect_identical(caught, "w")
   expect_identical(prof_info(prof_last())$status, "stopped")
   early <- function() {
     prof_tree(for (i in 1:3) return("left"))

@@ -43,7 +43,8 @@ test_that("one run has both clocks", {
   expect_lt(measure_of(x, "Sys.sleep", "cpu"), 0.01)
   tree <- as.data.frame(x)
   expect_equal(tree$cpu + tree$wait, tree$total)
-  expect_equal(as.data.frame(update(x, real.time = FALSE))$total[[1L]], tree$cpu[[1L]])
+  on_cpu <- as.data.frame(update(x, real.time = FALSE))
+  expect_equal(on_cpu$total[[1L]], tree$cpu[[1L]])
   samples <- prof_samples(x)
   expect_gt(mean(samples$waiting[samples$stack == "Sys.sleep"]), 0.95)
 })
@@ -61,7 +62,9 @@ test_that("each of several waits goes to its own call path", {
     a(0.4, 0.1)
     b()
   }))
-  expected <- c("a > p" = 0.4, "a > q" = 0.1, "b > a > p" = 0.1, "b > a > q" = 0.4)
+  expected <- c(
+    "a > p" = 0.4, "a > q" = 0.1, "b > a > p" = 0.1, "b > a > q" = 0.4
+  )
   for (path in names(expected)) {
     expect_about(totals[[path]], expected[[path]], 0.2, 0.4)
   }
@@ -141,7 +144,9 @@ test_that("a sleeper that alternates with work gets little CPU time", {
 
 test_samplers("other threads' and children's CPU stays out of the tree", {
   load_workload("blocking.c")
-  x <- prof_tree(.C("work_in_other_thread", 0.3, PACKAGE = "blocking"), times = 1)
+  x <- prof_tree(
+    .C("work_in_other_thread", 0.3, PACKAGE = "blocking"), times = 1
+  )
   expect_gt(prof_info(x)$thread.cpu, 0.03)
   expect_lt(prof_info(x)$cpu, 0.03)
   x <- prof_tree(system("head -c 300000000 /dev/zero | cksum", TRUE), times = 1)
@@ -187,8 +192,8 @@ test_samplers("time in a stack too deep to write is kept and marked", {
     spin(0.05)
   })
   expect_about(prof_info(x)$wall, 0.2, 0.01)
-  deep <- measure_of(x, "<deep stack>") / sum(prof_functions(x)$self[prof_functions(x)$name != "<waiting>"])
-  expect_about(deep, 0.75, 0.3, 0.3)
+  seen <- prof_info(x)$wall - measure_of(x, "<waiting>")
+  expect_about(measure_of(x, "<deep stack>") / seen, 0.75, 0.3, 0.3)
   expect_adds_up(x)
 })
 
