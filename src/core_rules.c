@@ -78,6 +78,8 @@ static const fold_rule rules[] = {
     {"anyNA", ANYWHERE, KEEP, IN_DISPATCH},
     {"xtfrm", ANYWHERE, KEEP, IN_DISPATCH},
     {"%*%", ANYWHERE, KEEP, IN_DISPATCH},
+    {"rbind", ANYWHERE, KEEP, IN_DISPATCH},
+    {"cbind", ANYWHERE, KEEP, IN_DISPATCH},
 
     // magrittr's pipes
     {"%>%", ANYWHERE, FOLD, IN_PIPE},
