@@ -42,11 +42,11 @@ record_code <- function(code, env, plan, settings, abandon_if = NULL) {
     if (collects_before(plan, 0)) {
       gc(verbose = FALSE)
     }
-    first <- run_first(recorder, task, first_group)
+    first <- run_first(recorder, task, first_group, !is.null(abandon_if))
     if (!is.null(abandon_if) && abandon_if(first$value)) {
       abandoned <<- list(value = first$value)
     } else if (needs_repeats(recorder, plan, code, first$seconds)) {
-      # Holding the value would keep its memory in use, and make it shared.
+      # Holding the value would keep its memory in use.
       first$value <- NULL
       repeat_task(recorder, task, repeat_group, plan, first$seconds)
     }

@@ -57,10 +57,12 @@ code_label <- function(code, width = 60L) {
   paste0(substr(label, 1L, width - 3L), "...")
 }
 
-# The real evaluation. Returns its `value` and its `seconds`.
-run_first <- function(recorder, task, group) {
+# The real evaluation. Returns its `seconds`, and its `value` only on request:
+# R would copy a value that we had held when the user next changed it.
+run_first <- function(recorder, task, group, keeps_value = FALSE) {
   value <- run_stretch(recorder, task, group, list(
-    code = task$first, is.repeat = FALSE, runs = 1L, seconds = 0
+    code = task$first, is.repeat = FALSE, runs = 1L, seconds = 0,
+    keeps.value = keeps_value
   ))
   list(value = value, seconds = last_stretch(recorder)[["wall"]])
 }

@@ -49,6 +49,7 @@ typedef struct {
   SEXP code;
   SEXP env;
   bool is_repeat;
+  bool keeps_value;
   int32_t group;
   int32_t first_run;
   int32_t most_runs;
@@ -62,7 +63,8 @@ static SEXP run_evaluation(void *data) {
   Rf_eval(job->before, R_BaseEnv);
   begin_stretch(job->group, job->first_run);
   if (!job->is_repeat) {
-    return Rf_eval(job->code, job->env);
+    SEXP value = Rf_eval(job->code, job->env);
+    return job->keeps_value ? value : R_NilValue;
   }
   const double deadline = stretch.start.wall + job->seconds;
   for (;;) {
@@ -80,12 +82,14 @@ static void end_evaluation(void *job) {
   Rf_eval(((const evaluation *)job)->after, R_BaseEnv);
 }
 
-// Evaluates `code` once in `env` and returns its value or, for repeats, in
+// Evaluates `code` once in `env` or, for repeats, in
 // fresh children of `env` until `runs` or `seconds` is reached.
 static SEXP ffi_evaluate(SEXP plan) {
   evaluation job = {.code = list_get(plan, "code"),
                     .env = list_get(plan, "env"),
                     .is_repeat = list_flag(plan, "is.repeat"),
+                    .keeps_value =
+                        Rf_asLogical(list_get(plan, "keeps.value")) == 1,
                     .group = Rf_asInteger(list_get(plan, "group")),
                     .first_run = Rf_asInteger(list_get(plan, "first.run")),
                     .most_runs = Rf_asInteger(list_get(plan, "runs")),

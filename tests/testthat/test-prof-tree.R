@@ -99,6 +99,16 @@ test_that("only the first run changes variables, prints or draws numbers", {
   })
 })
 
+test_that("what the code assigns is not left shared", {
+  skip_if_not(capabilities("profmem"))
+  prof_tree(value <- numeric(10), times = 1)
+  address <- tracemem(value)
+  untracemem(value)
+  value[[1L]] <- 1
+  expect_identical(tracemem(value), address)
+  untracemem(value)
+})
+
 test_samplers("`times` is exact, and every run is in the profile", {
   count <- new.env()
   count$runs <- 0
