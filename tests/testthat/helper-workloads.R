@@ -5,6 +5,7 @@ spin <- function(seconds) {
     for (i in 1:200) i
   }
 }
+spin <- compiler::cmpfun(spin)
 
 # A measure of one function, or 0 if it was never sampled.
 measure_of <- function(x, name, measure = "total") {

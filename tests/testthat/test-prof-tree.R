@@ -5,7 +5,7 @@ test_samplers("self time is not spread over callees", {
     spin(0.05)
   }
   own <- compiler::cmpfun(own)
-  x <- prof_tree(own(), target.time = 0.9)
+  x <- prof_tree(own(), times = 3)
   expect_about(
     measure_of(x, "own", "self") / measure_of(x, "own"), 0.83, 0.2, 0.15
   )
