@@ -145,8 +145,10 @@ take_rows <- function(table, rows) {
 # A column of the samples, filled in where it was not recorded.
 sample_column <- function(x, name) {
   is_id <- name %in% c("run", "process")
-  absent <- if (is_id) 1L else as.vector(NA, sample_types[name])
-  x$samples[[name]] %||% rep(absent, length(x$samples$stack))
+  x$samples[[name]] %||% rep(
+    if (is_id) 1L else as.vector(NA, sample_types[[name]]),
+    length(x$samples$stack)
+  )
 }
 
 # Whether each sample is a worker's.
