@@ -4,6 +4,8 @@
 // of the intervals just before it.
 #include "core_meter.h"
 
+#include <math.h>
+
 // Rprofmem() counts a vector's header, and the heap levels do not.
 enum { VECTOR_HEADER_BYTES = 48 };
 
@@ -25,14 +27,37 @@ static double at_least(double seen, double estimate) {
   return seen > estimate ? seen : estimate;
 }
 
+static double at_most(double seen, double bound) {
+  return seen < bound ? seen : bound;
+}
+
+// Where collections come every few readings, the rate errs high. The rise to
+// the highest level seen, and from the lowest, errs low, and the two are
+// averaged.
+static double hidden_by_range(const heap_meter *self, double from, double to) {
+  if (self->last_fall == 0 ||
+      self->readings - self->last_fall > RECENT_READINGS / 8) {
+    return INFINITY;
+  }
+  double top = from;
+  double bottom = to;
+  for (size_t i = 0; i < RECENT_READINGS && i < self->readings; i++) {
+    top = at_least(top, self->recent_large[i]);
+    bottom = at_most(bottom, self->recent_large[i]);
+  }
+  return top - from + to - bottom;
+}
+
 static heap_change estimate_change(const growth_rate *rate, heap_levels from,
-                                   heap_levels to, double seconds) {
+                                   heap_levels to, double seconds,
+                                   double by_range) {
   // A long interval is a long collection, not more of what came before it.
   const double scale = seconds < rate->seconds ? seconds / rate->seconds : 1;
   const double small =
       at_least(rise(from.small, to.small), rate->small * scale);
-  const double large =
-      at_least(rise(from.large, to.large), rate->large * scale);
+  const double by_rate = rate->large * scale;
+  const double large = at_least(rise(from.large, to.large),
+                                (by_rate + at_most(by_rate, by_range)) / 2);
   return (heap_change){
       small + large,
       rise(to.small + to.large, from.small + from.large + small + large),
@@ -55,7 +80,10 @@ static heap_change change_since_last(heap_meter *self, const reading *now,
   if (!has_fallen && !is_in_gc && !self->was_in_gc) {
     learn_rate(rate, from, to, seconds);
   } else if (has_fallen && !self->is_exact && !(is_in_gc && self->was_in_gc)) {
-    return estimate_change(rate, from, to, seconds * share_outside_gc);
+    const double by_range = hidden_by_range(self, from.large, to.large);
+    self->last_fall = self->readings;
+    return estimate_change(rate, from, to, seconds * share_outside_gc,
+                           by_range);
   }
   return heap_change_between(from, to);
 }
@@ -71,6 +99,7 @@ heap_change meter_read(heap_meter *self, const reading *now, bool is_in_gc) {
     self->logged = 0;
   }
   self->logged += rise(VECTOR_HEADER_BYTES, now->bytes);
+  self->recent_large[self->readings++ % RECENT_READINGS] = now->levels.large;
   self->last = *now;
   self->has_last = true;
   self->was_in_gc = is_in_gc;

@@ -4,6 +4,8 @@
 
 #include "core_journal.h"
 
+enum { RECENT_READINGS = 128 };
+
 // A running mean of recent growth.
 typedef struct {
   double seconds;
@@ -19,6 +21,9 @@ typedef struct {
   reading last;
   double logged;        // bytes that were logged, which `last` does not include
   growth_rate rates[2]; // while logging, and while muted
+  double recent_large[RECENT_READINGS]; // a ring of levels
+  size_t readings;
+  size_t last_fall; // the reading that it was seen at, or 0
 } heap_meter;
 
 // What happened since the last reading, apart from logged allocations.

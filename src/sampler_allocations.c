@@ -7,11 +7,11 @@
 #include "sampler_journal.h"
 #include "sampler_tap.h"
 
-// A record costs R up to 10 microseconds, and a growing heap writes one for
+// A record costs R 10 to 20 microseconds, and a growing heap writes one for
 // every page. So each sample pays for one record, with some saved up for
 // bursts, and when none is left the log is muted until the next sample. Filling
 // a vector of a megabyte takes far longer than its record, so those are free.
-enum { SAVED_RECORDS = 200, FREE_BYTES = 1 << 20, RECORD_BYTES = 512 << 10 };
+enum { SAVED_RECORDS = 32, FREE_BYTES = 1 << 20, RECORD_BYTES = 512 << 10 };
 
 static struct {
   tap log;

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -51,6 +52,9 @@ static struct {
   thread_state observation;
   bool has_given_way;
   int retries;
+  atomic_int target_cpu;
+  int avoided_cpu;
+  cpu_set_t allowed_cpus;
   double cpu_when_late;
   // Ticks follow a clock that stands still while paused, so that short
   // stretches are sampled evenly. While running this is the wall time at which
@@ -185,13 +189,30 @@ static void ask_to_be_punctual(void) {
   }
 }
 
+// On R's processor, each tick would cost R two context switches more.
+static void keep_off_target_cpu(void) {
+  const int cpu = atomic_load(&ticker.target_cpu);
+  if (cpu == ticker.avoided_cpu || cpu < 0) {
+    return;
+  }
+  cpu_set_t others = ticker.allowed_cpus;
+  CPU_CLR((size_t)cpu, &others);
+  ticker.avoided_cpu = cpu;
+  if (CPU_COUNT(&others) > 0) {
+    (void)sched_setaffinity(0, sizeof others, &others);
+  }
+}
+
 static void *run_ticker(void *unused) {
   (void)unused;
   (void)prctl(PR_SET_NAME, "proftree");
   ask_to_be_punctual();
+  ticker.avoided_cpu = -1;
+  (void)sched_getaffinity(0, sizeof ticker.allowed_cpus, &ticker.allowed_cpus);
   uint64_t random = (uint64_t)(wall_clock() * 1e9);
   double due = next_gap(&random) / 2;
   while (!atomic_load(&ticker.should_stop) && !atomic_load(&journal->is_over)) {
+    keep_off_target_cpu();
     const double origin = atomic_load(&ticker.origin);
     const double now = active_time(origin);
     if (origin <= 0) {
@@ -212,6 +233,7 @@ bool ticker_start(sampler_settings settings, int signal) {
   ticker_forget();
   ticker.settings = settings;
   ticker.signal = signal;
+  atomic_store(&ticker.target_cpu, -1);
   ticker.process = getpid();
   ticker.target = (pid_t)syscall(SYS_gettid);
   ticker.target_thread = pthread_self();
@@ -235,6 +257,7 @@ bool ticker_start(sampler_settings settings, int signal) {
 }
 
 thread_state ticker_observation(void) {
+  atomic_store(&ticker.target_cpu, sched_getcpu());
   return atomic_load(&ticker.state) == TICK_SIGNALLED ? ticker.observation
                                                       : (thread_state){0};
 }

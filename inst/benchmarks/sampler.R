@@ -69,7 +69,7 @@ cat("\nKnown costs: each node's error, in % of its true time\n")
 truth <- c(a = 0.05, b = 0.15, c = 0.3, d = 0.1)
 parts <- lapply(truth, function(seconds) function() work(seconds / 100))
 parts$d <- function() Sys.sleep(truth[["d"]])
-list2env(lapply(parts, compiler::cmpfun), known <- new.env())
+known <- list2env(lapply(parts, compiler::cmpfun))
 functions <- prof_functions(prof_tree(eval.frame = known, target.time = 5, {
   for (i in 1:100) {
     a()
