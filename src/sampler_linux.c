@@ -5,6 +5,7 @@
 #ifdef HAVE_SAMPLER
 
 #include <errno.h>
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -38,9 +39,15 @@ static volatile struct {
   int samples_until_trace;
 } sampler;
 
-// Runs in the handler, or with its signal blocked.
+// Waking takes a thread up to this long. Dating its sample from then would give
+// that time to every wait, and take it from the work that follows.
+static const double longest_waking = 100e-6;
+
+// Runs in the handler, or with its signal blocked. `now.wall` may be the time
+// at which the thread was signalled.
 static void add_reading(event_kind kind, reading now) {
-  now.wall = wall_clock();
+  const double wall = wall_clock();
+  now.wall = now.wall == 0 ? wall : fmax(now.wall, wall - longest_waking);
   now.cpu = thread_cpu_clock();
   now.run = atomic_load(&journal->run);
   now.flags |= allocations_are_muted() ? READING_MUTED : 0;
@@ -103,10 +110,12 @@ static void on_allocation(const ucontext_t *context) {
   }
 }
 
-static void on_tick(const ucontext_t *context, interruption what) {
+static void on_tick(const ucontext_t *context, interruption what,
+                    double signalled) {
   if (is_timing()) {
     add_reading(EVENT_SAMPLE,
-                (reading){.native = add_native_stack(context),
+                (reading){.wall = signalled,
+                          .native = add_native_stack(context),
                           .flags = what.is_waiting ? READING_WAITING : 0});
     allocations_resume();
   }
@@ -131,7 +140,7 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
   const thread_state before = ticker_observation();
   const interruption what = inspect_interruption(context, &before);
   if (is_tick) {
-    on_tick(context, what);
+    on_tick(context, what, before.wall);
   } else {
     on_allocation(context);
   }

@@ -14,6 +14,7 @@ typedef struct {
   long number;
   uintptr_t sp;
   uintptr_t pc;
+  double wall;
 } thread_state;
 
 typedef enum {

@@ -151,6 +151,7 @@ static void tick(void) {
                         .run = atomic_load(&journal->run)};
   thread_state *state = &ticker.observation;
   (void)read_thread_state(ticker.state_file, state);
+  state->wall = wait.wall;
   if (is_still_in_wait(state)) {
     journal_add_reading(EVENT_SAME_WAIT, &wait);
   } else if (state->is_blocked && !ticker.settings.signals_waits) {
