@@ -1,11 +1,10 @@
 # A busy loop of `seconds`, by the wall clock.
-spin <- function(seconds) {
+spin <- compiler::cmpfun(function(seconds) {
   end <- unclass(Sys.time()) + seconds
   while (unclass(Sys.time()) < end) {
     for (i in 1:200) i
   }
-}
-spin <- compiler::cmpfun(spin)
+})
 
 # A measure of one function, or 0 if it was never sampled.
 measure_of <- function(x, name, measure = "total") {
