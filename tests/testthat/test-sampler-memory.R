@@ -15,10 +15,13 @@ test_that("large pieces are counted exactly, and the peak is another thing", {
 
 test_that("small and middling pieces are counted closely", {
   skip_without_counted_memory()
+  # runif() also makes a new `.Random.seed`.
+  seed_bytes <- 626 * 4
   for (size in c(500, 5e3, 5e4)) {
     count <- 5e7 / size
-    x <- prof_tree(for (i in seq_len(count)) piece <- numeric(size), times = 1)
-    expect_about(prof_info(x)$alloc, count * size * 8, 0.25, 0.25)
+    # Filling them takes long enough for several samples between collections.
+    x <- prof_tree(for (i in seq_len(count)) stats::runif(size), times = 1)
+    expect_about(prof_info(x)$alloc, count * (size * 8 + seed_bytes), 0.25, 0.25)
   }
 })
 

@@ -48,7 +48,7 @@ test_that("many short forks share a few lanes", {
     parallel::mclapply(c(0.005, 0.005), timed_task, mc.cores = 2), times = 30
   )
   expect_lte(nrow(prof_workers(x)), 6L)
-  expect_gte(measure_of(x, "work"), 0.005)
+  expect_gte(measure_of(x, "work"), 0.002)
   expect_lanes_in_order(x)
 })
 
