@@ -24,8 +24,7 @@
 #'   `capabilities("profmem")`, or you are using `Rprofmem()` yourself, memory
 #'   is a lower bound and is labelled so.
 #' * Code that does nothing but make vectors under 1 MB can fill the heap
-#'   between two samples, and `alloc` is then too low. A shorter `interval`
-#'   narrows the gap.
+#'   between two samples, and `alloc` is then too low.
 #' * **Deep stacks.** R cannot write a stack of more than about 10 kB. Its inner
 #'   frames are kept under `<deep stack>`, and that goes under its true callers
 #'   if any garbage collection happened that deep, or else under the root.

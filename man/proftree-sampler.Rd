@@ -30,8 +30,7 @@ ones under 1 MB when they come faster than the samples. If R lacks
 \code{capabilities("profmem")}, or you are using \code{Rprofmem()} yourself, memory
 is a lower bound and is labelled so.
 \item Code that does nothing but make vectors under 1 MB can fill the heap
-between two samples, and \code{alloc} is then too low. A shorter \code{interval}
-narrows the gap.
+between two samples, and \code{alloc} is then too low.
 \item \strong{Deep stacks.} R cannot write a stack of more than about 10 kB. Its inner
 frames are kept under \verb{<deep stack>}, and that goes under its true callers
 if any garbage collection happened that deep, or else under the root.

@@ -21,7 +21,8 @@ test_that("small and middling pieces are counted closely", {
     count <- 5e7 / size
     # Filling them takes long enough for several samples between collections.
     x <- prof_tree(for (i in seq_len(count)) stats::runif(size), times = 1)
-    expect_about(prof_info(x)$alloc, count * (size * 8 + seed_bytes), 0.25, 0.25)
+    expected <- count * (size * 8 + seed_bytes)
+    expect_about(prof_info(x)$alloc, expected, 0.25, 0.25)
   }
 })
 
