@@ -27,7 +27,7 @@
 #'   between two samples, and `alloc` is then too low.
 #' * **Deep stacks.** R cannot write a stack of more than about 10 kB. Its inner
 #'   frames are kept under `<deep stack>`, and that goes under its true callers
-#'   if any garbage collection happened that deep, or else under the root.
+#'   when a collection that deep reveals them, or else under the root.
 #'
 #' With every core busy, Linux 6.6 to 6.11 may let the clock run only when R
 #' blocks, which moves time from short bursts of work to the waits between them.

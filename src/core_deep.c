@@ -1,8 +1,7 @@
-// The samples before and after a deep one say nothing sure about its callers,
-// so only whole traces count: the episode's own, or else what all the traces
-// through the same function agree on. A trace is followed from its root to the
-// first call of the outermost function that survived, which is where the
-// recursion starts.
+// Neither the samples around a deep one nor other episodes say anything sure
+// about its callers, so only what the episode's own traces agree on counts. A
+// trace is followed from its root to the first call of the outermost function
+// that survived, which is where the recursion starts.
 #include "core_deep.h"
 
 // More would add nothing to what they agree on.
@@ -73,7 +72,7 @@ typedef struct {
   store *store;
   const deep_evidence *evidence;
   size_t first_trace; // of the present episode
-  memo callers;       // by episode and name; episode -1 is all of them
+  memo callers;       // by episode and name
   memo placed;        // by caller and surviving stack
 } placer;
 
@@ -81,10 +80,10 @@ static int32_t caller_from(placer *self, int32_t episode, int32_t name) {
   int32_t *caller = recall(&self->callers, self->store, episode, name);
   if (caller != NULL && *caller == UNANSWERED) {
     const deep_trace *traces = self->evidence->traces.at;
-    const size_t first = episode < 0 ? 0 : self->first_trace;
+    const size_t first = self->first_trace;
     size_t end = first;
     while (end < self->evidence->traces.size &&
-           (episode < 0 || traces[end].episode == episode)) {
+           traces[end].episode == episode) {
       end++;
     }
     *caller = end == first ? -1
@@ -97,7 +96,6 @@ static int32_t caller_from(placer *self, int32_t episode, int32_t name) {
 static int32_t place(placer *self, int32_t survivors, int32_t episode) {
   const int32_t name = outermost_name(self->store, survivors);
   int32_t caller = caller_from(self, episode, name);
-  caller = caller >= 0 ? caller : caller_from(self, -1, name);
   caller = caller >= 0 ? caller : 0;
   int32_t *placed = recall(&self->placed, self->store, caller, survivors);
   if (placed != NULL && *placed == UNANSWERED) {

@@ -78,7 +78,7 @@ static bool is_timing(void) {
   return sampler.is_timing && !atomic_load(&journal->is_over);
 }
 
-bool sampler_wants_trace(void) {
+static bool is_trace_due(void) {
   return sampler.is_deep && sampler.samples_until_trace == 0 && is_timing();
 }
 
@@ -104,7 +104,7 @@ static void on_allocation(const ucontext_t *context) {
                                             .native = add_native_stack(context),
                                             .flags = flags});
   }
-  if (sampler_wants_trace()) {
+  if (is_trace_due()) {
     journal_add(EVENT_TRACE, record.stack);
     sampler.samples_until_trace = SAMPLES_PER_TRACE;
   }
@@ -317,6 +317,17 @@ bool sampler_has_stacks(void) {
 
 bool sampler_has_allocations(void) {
   return allocations_are_ours();
+}
+
+bool sampler_wants_trace(void) {
+  if (!is_timing()) {
+    return false;
+  }
+  // The stack may have grown deep since the last sample.
+  block_signal(SIG_BLOCK);
+  add_reading(EVENT_ALLOCATION, (reading){.flags = READING_OURS});
+  block_signal(SIG_UNBLOCK);
+  return is_trace_due();
 }
 
 void sampler_expect_trace(bool is_expected) {

@@ -209,12 +209,13 @@ test_that("a stack too deep to write keeps its callers and its inner frames", {
   }
   left <- function() a_function_with_a_long_name(400)
   right <- function() a_function_with_a_long_name(400)
-  totals <- by_path(prof_tree(times = 1, {
+  # In a run whose callers stay unknown, the time is under the root.
+  totals <- by_path(prof_tree(times = 8, {
     left()
     spin(0.02)
     right()
   }))
   inner <- "<deep stack> > a_function_with_a_long_name > busy > spin"
-  expect_about(totals[[paste("left >", inner)]], 0.1)
-  expect_about(totals[[paste("right >", inner)]], 0.1)
+  expect_about(totals[[paste("left >", inner)]], 0.1, 0.9, 0.5)
+  expect_about(totals[[paste("right >", inner)]], 0.1, 0.9, 0.5)
 })
