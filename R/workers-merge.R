@@ -18,10 +18,9 @@ merge_workers <- function(profiles, reports, stretches, recorder) {
       spread_samples(x$samples, stretches)
     }
     # What one worker could not record must not be lost for all.
-    wanted <- union(columns, "process")
-    absent <- setdiff(wanted, names(x$samples))
-    x$samples[absent] <- lapply(absent, sample_column, x = x)
-    x$samples <- x$samples[wanted]
+    x$samples <- sapply(
+      union(columns, "process"), sample_column, x = x, simplify = FALSE
+    )
     x
   })
   is_future <- identical(recorder$settings$workers, "future")
