@@ -1,14 +1,18 @@
-// Most of a log is repetition. A text seen before is found by its length and
+// Most of a log is repetition. A sample seen before is found by its length and
 // 64-bit hash; the text itself is not kept, which bounds memory, and a million
-// distinct stacks collide with a chance under one in ten million. A new text
-// nearly always ends in a known one, the stack of its callers, so only the
-// frames before that are scanned.
+// distinct stacks collide with a chance under one in ten million. A new sample
+// nearly always ends in a recent text, the stack of its callers, so only the
+// frames before that are scanned, and those are nearly always recent too.
 #include "core_tokenizer.h"
 
 #include "core_hash.h"
 #include "core_syntax.h"
 
-enum { BLOCK_BYTES = 16 };
+enum {
+  BLOCK_BYTES = 16,
+  // Few enough for the processor's cache. A text that is dropped costs little.
+  RECENT_SLOTS = 1 << 15
+};
 
 // A text's hash is a sum over its blocks, which count from its end. So the hash
 // of any ending follows from that of a longer one, by taking blocks away.
@@ -74,13 +78,14 @@ static bool grow_known(tokenizer *self) {
   return true;
 }
 
+// The id that the text was remembered with, or 0.
+static int32_t recall(const tokenizer *self, known_text text) {
+  const known_text *slot = &self->recent[text.hash % RECENT_SLOTS];
+  return slot->hash == text.hash && slot->size == text.size ? slot->id : 0;
+}
+
 static void remember(tokenizer *self, known_text text) {
-  if (self->known_count * 2 >= self->known_slots && !grow_known(self)) {
-    store_fail(self->store, STATUS_NO_MEMORY);
-    return;
-  }
-  *known_slot(self, text.hash, text.size) = text;
-  self->known_count++;
+  self->recent[text.hash % RECENT_SLOTS] = text;
 }
 
 static void forget_texts(tokenizer *self) {
@@ -158,7 +163,7 @@ static int32_t take_name(tokenizer *self, span *text) {
 }
 
 // Takes one frame and returns its id, or why it could not.
-static int32_t take_frame(tokenizer *self, span *text) {
+static int32_t parse_frame(tokenizer *self, span *text) {
   int32_t number = 0;
   int32_t line = 0;
   int32_t location = 0;
@@ -171,6 +176,36 @@ static int32_t take_frame(tokenizer *self, span *text) {
   }
   const int32_t name = take_name(self, text);
   return name < 0 ? name : store_frame(self->store, name, location);
+}
+
+// How long the first frame is if its name has no space, or 0.
+static size_t plain_frame_size(span text) {
+  const char *const end = text.data + text.size;
+  const char *space = memchr(text.data, ' ', text.size);
+  if (space != NULL && text.data[0] != '"') {
+    space = memchr(space + 1, ' ', (size_t)(end - space - 1));
+  }
+  return space != NULL && closes_name((span){space, (size_t)(end - space)})
+             ? (size_t)(space + 1 - text.data)
+             : 0;
+}
+
+// As parse_frame(), from the cache if it can.
+static int32_t take_frame(tokenizer *self, span *text) {
+  const span frame = {text->data, plain_frame_size(*text)};
+  const span rest = span_after(*text, frame.size);
+  // The same text as a stack has another seed.
+  known_text known = {hash_text(frame, ~self->seed), (uint32_t)frame.size, 0};
+  known.id = recall(self, known);
+  if (known.id != 0) {
+    *text = rest;
+    return known.id;
+  }
+  known.id = parse_frame(self, text);
+  if (known.id > 0 && text->size == rest.size) {
+    remember(self, known);
+  }
+  return known.id;
 }
 
 static bool is_too_deep(const store *tables, int32_t stack, size_t depth) {
@@ -191,7 +226,7 @@ static int32_t push_scanned(tokenizer *self, int32_t stack, span text) {
   for (size_t i = self->scanned.size; i-- > 0;) {
     known_text ending = self->scanned.at[i];
     ending.id = stack = store_push(self->store, stack, ending.id);
-    // Callers that were seen only once would fill the table for little gain.
+    // Callers that were seen only once would crowd out the others.
     if (stack != 0 && (i == 0 || stack <= older)) {
       remember(self, ending);
     }
@@ -199,13 +234,20 @@ static int32_t push_scanned(tokenizer *self, int32_t stack, span text) {
   return stack;
 }
 
-// Scans until there are `count` frames or no more text. Returns 1, or why not.
-static int32_t scan_frames(tokenizer *self, span *rest, ending_hash *hashes,
-                           size_t count) {
-  while (rest->size > 0 && self->scanned.size < count) {
-    known_text ending = {hash_ending(hashes, *rest), (uint32_t)rest->size, 0};
-    __builtin_prefetch(&self->known[ending.hash & (self->known_slots - 1)]);
-    ending.id = take_frame(self, rest);
+// Scans frames until the rest of the text is a known stack.
+static int32_t scan(tokenizer *self, span text, ending_hash hashes) {
+  if (span_has(text, '\0')) {
+    return STACK_DAMAGED;
+  }
+  self->scanned.size = 0;
+  int32_t callers = 0;
+  for (span rest = text; rest.size > 0;) {
+    known_text ending = {hash_ending(&hashes, rest), (uint32_t)rest.size, 0};
+    callers = recall(self, ending);
+    if (callers != 0) {
+      break;
+    }
+    ending.id = take_frame(self, &rest);
     if (ending.id <= 0) {
       return ending.id;
     }
@@ -213,47 +255,32 @@ static int32_t scan_frames(tokenizer *self, span *rest, ending_hash *hashes,
       return store_fail(self->store, STATUS_NO_MEMORY);
     }
   }
-  return 1;
-}
-
-// Scanning runs ahead of the search for a known ending, by more each time, so
-// that the search's cache misses overlap.
-static int32_t scan(tokenizer *self, span text, ending_hash hashes) {
-  if (span_has(text, '\0')) {
-    return STACK_DAMAGED;
-  }
-  // Lines tend to have as many new frames as the last one had.
-  size_t wanted = self->scanned.size + 1;
-  size_t searched = 1;
-  self->scanned.size = 0;
-  for (span rest = text; rest.size > 0; wanted *= 2) {
-    const int32_t result = scan_frames(self, &rest, &hashes, wanted);
-    if (result <= 0) {
-      return result;
-    }
-    for (; searched < self->scanned.size; searched++) {
-      const known_text ending = self->scanned.at[searched];
-      const known_text *slot = known_slot(self, ending.hash, ending.size);
-      if (slot->size != 0) {
-        self->scanned.size = searched;
-        return push_scanned(self, slot->id, text);
-      }
-    }
-  }
-  return push_scanned(self, 0, text);
+  return push_scanned(self, callers, text);
 }
 
 int32_t tokenize(tokenizer *self, span text) {
   if (text.size == 0) {
     return 0;
   }
-  if (self->known == NULL && !grow_known(self)) {
+  if (self->recent == NULL) {
+    self->recent = calloc(RECENT_SLOTS, sizeof *self->recent);
+  }
+  if (self->recent == NULL ||
+      (self->known_count * 2 >= self->known_slots && !grow_known(self))) {
     return store_fail(self->store, STATUS_NO_MEMORY);
   }
   ending_hash hashes = sum_blocks(text, self->seed);
-  const known_text *slot =
-      known_slot(self, hash_ending(&hashes, text), (uint32_t)text.size);
-  return slot->size != 0 ? slot->id : scan(self, text, hashes);
+  known_text whole = {hash_ending(&hashes, text), (uint32_t)text.size, 0};
+  known_text *slot = known_slot(self, whole.hash, whole.size);
+  if (slot->size != 0) {
+    return slot->id;
+  }
+  whole.id = scan(self, text, hashes);
+  if (whole.id > 0) {
+    *slot = whole;
+    self->known_count++;
+  }
+  return whole.id;
 }
 
 int32_t tokenize_unquoted(tokenizer *self, span text) {
@@ -285,6 +312,7 @@ void tokenizer_free(tokenizer *self) {
   pair_table_free(&self->file_numbers);
   free(self->file_ids.at);
   free(self->known);
+  free(self->recent);
   free(self->scanned.at);
   *self = (tokenizer){.store = self->store};
 }

@@ -9,8 +9,8 @@ enum { STACK_DAMAGED = -1, STACK_NAME_OPEN = -2 };
 
 typedef struct {
   uint64_t hash;
-  uint32_t size; // 0 marks a free slot
-  int32_t id;    // its stack; while it is being scanned, its first frame
+  uint32_t size;
+  int32_t id; // its stack or frame; while it is scanned, its first frame
 } known_text;
 
 typedef struct {
@@ -19,9 +19,10 @@ typedef struct {
   id_vector file_ids;      // for each of those, the store's file
   int32_t epoch;           // changes whenever file numbers change meaning
   uint64_t seed;           // changes whenever a known text changes meaning
-  known_text *known;
+  known_text *known;       // every sample's text; a size of 0 is a free slot
   size_t known_count;
   size_t known_slots;
+  known_text *recent;         // a cache of callers and of single frames
   VECTOR(known_text) scanned; // innermost first
 } tokenizer;
 
