@@ -198,13 +198,7 @@ occurs <- function(ids, count) {
 
 # For each of `count` groups, its value if it has just one, or else NA.
 sole_value <- function(group, value, count) {
-  is_known <- which(!is.na(group) & !is.na(value))
-  group <- group[is_known]
-  value <- value[is_known]
-  sole <- rep(NA_integer_, count)
-  sole[group] <- value
-  sole[group[sole[group] != value]] <- NA
-  sole
+  .Call(C_sole_values, as.integer(group), as.integer(value), count)
 }
 
 is_true <- function(values) {
@@ -212,8 +206,8 @@ is_true <- function(values) {
 }
 
 `%else%` <- function(values, others) {
-  missing <- which(is.na(values))
-  if (length(missing) > 0L) {
+  if (anyNA(values)) {
+    missing <- which(is.na(values))
     values[missing] <- others[missing]
   }
   values

@@ -11,7 +11,12 @@
 #' A damaged line is skipped, with one warning that gives the count and the
 #' first line number. So is a last line with no line end, because R may have
 #' stopped anywhere in it. A stack that R cut short is kept under
-#' `<deep stack>`. Bytes that are not UTF-8 are shown as `<e9>`.
+#' `<deep stack>`. Bytes that are not UTF-8 are shown as `<e9>`. A compressed
+#' file that was cut off is an error.
+#'
+#' For a log with lines, the R files that it names give the source text and the
+#' functions' own names. A file that changed after the log was written is not
+#' used.
 #'
 #' @section Limits:
 #' A log is refused if it has a line of more than 8 MiB, a stack of more than
@@ -35,7 +40,8 @@ prof_read <- function(file = "Rprof.out", collapse.recursion = TRUE,
   check_flag(simplify)
   check_flag(verbose)
   x <- read_logs(file, verbose)$profile
-  x <- attach_sources(x, NULL, if (is.character(file)) min(file.mtime(file)))
+  written <- if (is.character(file)) min(file.mtime(file)) else NA
+  x <- attach_sources(x, NULL, written)
   x$view$collapse.recursion <- collapse.recursion
   x$view$simplify <- simplify
   x
@@ -135,12 +141,13 @@ feed_path <- function(reader, path, verbose) {
 }
 
 feed_connection <- function(reader, connection, verbose) {
-  if (!isOpen(connection)) {
+  is_ours <- !isOpen(connection)
+  if (is_ours) {
     on.exit(close(connection))
     open(connection, "rb")
   }
   is_binary <- summary(connection)$text == "binary"
-  feed_pieces(verbose, NA, function() {
+  size <- feed_pieces(verbose, NA, function() {
     bytes <- if (is_binary) {
       readBin(connection, raw(), 2^18)
     } else {
@@ -150,10 +157,13 @@ feed_connection <- function(reader, connection, verbose) {
     .Call(C_reader_feed, reader, bytes)
     length(bytes)
   })
+  if (is_ours && is_cut_off(connection, size)) {
+    stop_proftree("file", "It is cut off or damaged: its end is missing.")
+  }
 }
 
-# `feed()` parses one more piece and returns its size. R can be interrupted
-# between pieces.
+# `feed()` parses one more piece and returns its size; this returns their
+# sum. R can be interrupted between pieces.
 feed_pieces <- function(verbose, size, feed) {
   # Most reads are over before a bar would show, and need not pay for one.
   show_at <- if (verbose) {
@@ -167,7 +177,7 @@ feed_pieces <- function(verbose, size, feed) {
       stop_proftree("file", "The system reported an error.")
     }
     if (bytes == 0) {
-      break
+      return(done)
     }
     done <- done + bytes
     if (!is.null(bar)) {

@@ -77,12 +77,25 @@ check_script_dots <- function(...) {
   }
 }
 
+read_script <- function(path, encoding) {
+  connection <- file(normalizePath(path), encoding = encoding, raw = TRUE)
+  on.exit(close(connection))
+  lines <- readLines(connection, warn = FALSE)
+  # Only in a UTF-8 locale does readLines() drop a byte order mark.
+  if (length(lines) > 0L && !l10n_info()[["UTF-8"]]) {
+    lines[[1L]] <- sub(
+      "^\\xef\\xbb\\xbf", "", lines[[1L]], perl = TRUE, useBytes = TRUE
+    )
+  }
+  lines
+}
+
 parse_script <- function(path, encoding) {
   if (!file.exists(path) || dir.exists(path)) {
     stop_proftree("file", "There is no file %s.", quote_text(path))
   }
   lines <- tryCatch(
-    read_code(path, encoding),
+    read_script(path, encoding),
     error = identity, warning = identity
   )
   if (!is.character(lines)) {

@@ -65,7 +65,7 @@ console_name <- function(outline) {
 }
 
 # `sources` is NULL for a log, which was last changed at the time `written`.
-attach_sources <- function(x, sources, written = NULL) {
+attach_sources <- function(x, sources, written = NA) {
   if (length(x$files$path) == 0L) {
     return(x)
   }
@@ -100,57 +100,36 @@ split_by_id <- function(values, id, count) {
 # R files on this machine are read. Clocks of file systems are coarse.
 logged_files <- function(x, written) {
   path <- x$files$path
-  rows <- grep("^(?![/\\\\]{2}).*\\.([RrSsq]|Rprofile)$", path, perl = TRUE)
-  if (length(written) == 1L && !is.na(written)) {
-    changed <- suppressWarnings(file.mtime(path[rows]))
-    rows <- rows[which(changed <= written + 2)]
-  }
   frames <- frames_by_file(x)
-  text <- outline <- vector("list", length(path))
-  for (i in rows) {
-    found <- read_matching(path[[i]], x$frames$line[frames[[i]]])
-    text[i] <- list(found$text)
-    outline[i] <- list(found$outline)
-  }
-  list(of_frame = x$frames$file, path = path, text = text, outline = outline)
+  is_code <- grepl("^(?![/\\\\]{2}).*\\.([RrSsq]|Rprofile)$", path, perl = TRUE)
+  rows <- which(is_code & lengths(frames) > 0L)
+  size <- numeric(length(path))
+  size[rows] <- file_sizes(path[rows], changed_by = as.double(written) + 2)
+  found <- Map(function(path, size, frames) {
+    read_matching(path, x$frames$line[frames], size)
+  }, path, size, frames, USE.NAMES = FALSE)
+  list(
+    of_frame = x$frames$file, path = path, text = lapply(found, `[[`, "text"),
+    outline = lapply(found, `[[`, "outline")
+  )
 }
 
 max_source_bytes <- 4 * 2^20
 
 # The `path`, `text` and `outline` of the first file that has a statement at
 # each of `lines`, or NULL.
-read_matching <- function(paths, lines) {
-  for (path in paths) {
-    size <- file_size(path)
-    if (size == 0 || size > max_source_bytes) {
-      next
-    }
-    text <- tryCatch(
-      read_code(path, mark = "UTF-8"),
-      error = function(e) character(), warning = function(w) character()
-    )
+read_matching <- function(paths, lines, sizes = file_sizes(paths)) {
+  for (i in which(sizes > 0 & sizes <= max_source_bytes)) {
+    text <- .Call(C_read_lines, paths[[i]], sizes[[i]])
     if (!all(validUTF8(text))) {
       text <- as_text(text)
     }
     outline <- outline_text(text, lines)
     if (!is.null(outline) && all(has_code_at(outline, lines))) {
-      return(list(path = path, text = text, outline = outline))
+      return(list(path = paths[[i]], text = text, outline = outline))
     }
   }
   NULL
-}
-
-# Converts the lines from `encoding`, or only gives them the `mark` of one.
-read_code <- function(path, encoding = "native.enc", mark = "unknown") {
-  connection <- file(normalizePath(path), encoding = encoding, raw = TRUE)
-  on.exit(close(connection))
-  lines <- readLines(connection, warn = FALSE, encoding = mark)
-  # Only in a UTF-8 locale does readLines() drop a byte order mark.
-  if (length(lines) > 0L && !l10n_info()[["UTF-8"]]) {
-    lines[[1L]] <- sub("^\\xef\\xbb\\xbf", "", lines[[1L]], perl = TRUE,
-                       useBytes = TRUE)
-  }
-  lines
 }
 
 # Each logged file becomes the texts that its frames ran.

@@ -86,18 +86,18 @@ srcfile_path <- function(srcfile, path) {
     return(path)
   }
   full <- file.path(as_text(folder), path)
-  if (file_size(full) > 0) full else path
+  if (file_sizes(full) > 0) full else path
 }
 
 is_absolute <- function(path) {
   grepl("^([/\\\\~]|[A-Za-z]+:)", path)
 }
 
-# 0 for a missing file, a folder, a pipe or a device.
-file_size <- function(path) {
-  info <- tryCatch(
-    suppressWarnings(file.info(path, extra_cols = FALSE)),
-    error = function(e) list(isdir = NA)
-  )
-  if (isFALSE(info$isdir)) info$size else 0
+# 0 for a missing file, a folder, a pipe, a device, or a file that was changed
+# after the time `changed_by`.
+file_sizes <- function(paths, changed_by = NA) {
+  # It warns about a path that is too long or not of this locale.
+  info <- suppressWarnings(file.info(paths, extra_cols = FALSE))
+  is_newer <- is_true(unclass(info$mtime) > changed_by)
+  replace(info$size, !is_true(!info$isdir) | is_newer, 0)
 }

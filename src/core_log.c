@@ -97,11 +97,6 @@ static int32_t add_sample(log_parser *self, span line) {
 }
 
 // Joined files keep their byte order marks, so any header may have one.
-static span without_bom(span line) {
-  (void)take_literal(&line, SPAN_OF("\xEF\xBB\xBF"));
-  return line;
-}
-
 static bool add_header(log_parser *self, span line) {
   log_section section = {.first_sample = self->stacks.size,
                          .first_level = self->levels.size};

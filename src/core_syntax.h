@@ -39,6 +39,11 @@ static inline bool take_literal(span *text, span literal) {
   return true;
 }
 
+static inline span without_bom(span text) {
+  (void)take_literal(&text, SPAN_OF("\xEF\xBB\xBF"));
+  return text;
+}
+
 // How many digits, up to 8, start the 8 bytes at `at`; `value` is their number.
 static inline size_t leading_digits(const char *at, uint64_t *value) {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__

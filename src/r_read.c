@@ -1,8 +1,6 @@
 // Entry points for reading logs. R holds the reader and closes it on exit.
-#include <R_ext/Utils.h>
-#include <stdio.h>
-
 #include "core_log.h"
+#include "r_files.h"
 #include "r_profile.h"
 
 // Small enough to stay in the processor's cache while it is parsed.
@@ -64,8 +62,7 @@ static SEXP ffi_reader_feed(SEXP handle, SEXP bytes) {
 static SEXP ffi_reader_open(SEXP handle, SEXP path) {
   reader *self = as_reader(handle);
   close_file(self);
-  self->file =
-      fopen(R_ExpandFileName(Rf_translateChar(STRING_ELT(path, 0))), "rb");
+  self->file = open_file(path);
   return Rf_ScalarLogical(self->file != NULL);
 }
 

@@ -1,5 +1,6 @@
 // Entry points for finding source text and naming functions after it.
 #include "core_calls.h"
+#include "r_files.h"
 #include "r_outline.h"
 #include "r_profile.h"
 #include "r_search.h"
@@ -16,6 +17,36 @@ static SEXP ffi_settled_value(SEXP env, SEXP name) {
   const bool exists = TYPEOF(env) == ENVSXP && TYPEOF(symbol) == SYMSXP &&
                       R_existsVarInFrame(env, symbol);
   return exists ? settled_value(env, symbol) : R_NilValue;
+}
+
+static SEXP ffi_read_lines(SEXP path, SEXP size) {
+  return read_lines(path, (size_t)Rf_asInteger(size));
+}
+
+// For each of `count` groups, its value if it has just one, or else NA.
+static SEXP ffi_sole_values(SEXP groups, SEXP values, SEXP count) {
+  const int32_t size = checked_length(groups);
+  const int32_t *group = checked_integers(groups, size);
+  const int32_t *value = checked_integers(values, size);
+  const int32_t last = Rf_asInteger(count);
+  SEXP result = Rf_allocVector(INTSXP, last);
+  int32_t *sole = INTEGER(result);
+  for (int32_t row = 0; row < last; row++) {
+    sole[row] = NA_INTEGER;
+  }
+  for (int32_t i = 0; i < size; i++) {
+    check_status(group[i] <= last ? STATUS_OK : STATUS_MALFORMED);
+    if (group[i] > 0 && value[i] != NA_INTEGER) {
+      sole[group[i] - 1] = value[i];
+    }
+  }
+  for (int32_t i = 0; i < size; i++) {
+    if (group[i] > 0 && value[i] != NA_INTEGER &&
+        sole[group[i] - 1] != value[i]) {
+      sole[group[i] - 1] = NA_INTEGER;
+    }
+  }
+  return result;
 }
 
 static SEXP ffi_outline(SEXP code) {
@@ -88,6 +119,10 @@ static SEXP ffi_group_calls(SEXP x, SEXP lines, SEXP roles, SEXP wanted) {
   return R_ExecWithCleanup(run_calls_job, &job, free_calls_job, &job);
 }
 
-const R_CallMethodDef sources_routines[] = {
-    ROUTINE(find_srcfiles, 1), ROUTINE(settled_value, 2), ROUTINE(outline, 1),
-    ROUTINE(group_calls, 4), END_OF_ROUTINES};
+const R_CallMethodDef sources_routines[] = {ROUTINE(find_srcfiles, 1),
+                                            ROUTINE(settled_value, 2),
+                                            ROUTINE(outline, 1),
+                                            ROUTINE(read_lines, 2),
+                                            ROUTINE(sole_values, 3),
+                                            ROUTINE(group_calls, 4),
+                                            END_OF_ROUTINES};

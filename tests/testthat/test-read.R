@@ -240,6 +240,24 @@ test_that("random logs come back as they were written", {
   }
 })
 
+test_that("a frame seen before is not taken for the start of a longer one", {
+  expect_identical(
+    paths_in(plain, "\"a\" \"f\" ", "\"a\" b\" \"f\" ", "\"a\" 1\" \"g\" "),
+    c("f > a", "f > a\" b", "g > a\" 1")
+  )
+})
+
+test_that("a log with more frames than are cached comes back too", {
+  withr::local_seed(1L)
+  names <- sample(sprintf("f%d", 1:40000), 120000L, TRUE)
+  inner <- names[c(TRUE, FALSE)]
+  outer <- names[c(FALSE, TRUE)]
+  expect_identical(
+    paths_in(plain, sprintf("\"%s\" \"%s\" ", inner, outer)),
+    paste(outer, ">", inner)
+  )
+})
+
 test_that("connections are read from where they are", {
   path <- local_log(varied_log)
   expected <- content(read_raw(path))
@@ -278,15 +296,26 @@ test_that("compressed logs are read, whatever their names", {
 
 test_that("a compressed log that was cut off never passes for whole", {
   withr::local_seed(2L)
-  paths <- random_paths(9000L, letters)
+  lines <- c(plain, stack_lines(sample(letters, 300L, TRUE)))
   for (compressor in list(gzfile, bzfile, xzfile)) {
-    whole <- write_compressed(c(plain, stack_lines(paths)), compressor)
-    for (share in c(0.3, 0.6, 0.9)) {
-      cut <- local_bytes(readBin(whole, raw(), file.size(whole) * share))
-      outcome <- tryCatch(prof_read(cut), condition = class)
-      expect_true(any(c("proftree_error", "proftree_warning") %in% outcome))
+    whole <- write_compressed(lines, compressor)
+    for (size in seq(20L, file.size(whole) - 1L, 3L)) {
+      cut <- local_bytes(readBin(whole, raw(), size))
+      expect_error(prof_read(cut), "cut off", class = "proftree_error_file")
+    }
+    expect_error(prof_read(file(cut)), class = "proftree_error_file")
+  }
+})
+
+test_that("compressed logs that were joined or never compressed are whole", {
+  for (compressor in list(gzfile, bzfile, xzfile)) {
+    for (count in 1:16) {
+      part <- write_compressed(c(plain, rep("\"f\" ", count)), compressor)
+      bytes <- readBin(part, raw(), file.size(part))
+      expect_length(read_raw(local_bytes(bytes, bytes))$samples$stack, 2 * count)
     }
   }
+  expect_length(read_raw(gzfile(local_log(varied_log)))$samples$stack, 5L)
 })
 
 test_that("several logs are several runs", {

@@ -154,7 +154,10 @@ test_that("a package's files are cut out of the one that R installs", {
 
 test_that("a log's source is read, as people and Windows save it", {
   source <- c("f <- function() {", "  slow('caf\u00e9')", "}")
-  for (saved in list(source, paste0(c("\ufeff", "", ""), source, "\r"))) {
+  for (saved in list(
+    source, paste0(c("\ufeff", "", ""), source, "\r"),
+    paste(source, collapse = "\r")
+  )) {
     x <- profile_at("FUN:2", local_source(saved))
     expect_equal(x$files$text, list(source))
     expect_equal(prof_lines(x)$fun, "f")
