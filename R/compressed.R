@@ -1,7 +1,16 @@
-# R's gzip and bzip2 connections stop in silence where a file was cut off, so
-# the file's own last bytes must say whether it is whole.
+is_compressed <- function(path) {
+  connection <- file(path)
+  on.exit(close(connection))
+  summary(connection)$class != "file"
+}
 
-# `connection` was read from its start to its end, and gave `size` bytes.
+stop_cut_off <- function(cause) {
+  stop_proftree("file", "It is cut off or damaged: %s.", cause)
+}
+
+# R's gzip and bzip2 connections stop in silence where a file was cut off, so
+# the file's own last bytes must say whether it is whole. `connection` was read
+# from its start to its end, and gave `size` bytes.
 is_cut_off <- function(connection, size) {
   about <- summary(connection)
   if (!about$class %in% c("gzfile", "bzfile")) {

@@ -46,7 +46,7 @@ entry_call <- function() {
 
 # Users' text, in quotes, with nothing left in it that can drive a terminal.
 quote_text <- function(text) {
-  encodeString(text, quote = "\"")
+  display_text(encodeString(text, quote = "\""))
 }
 
 format_count <- function(count) {

@@ -21,6 +21,8 @@
 #' @section Limits:
 #' A log is refused if it has a line of more than 8 MiB, a stack of more than
 #' 100,000 frames, or more than 2 million different function names or paths.
+#' Source text is left out for a file of more than 4 MiB, and after the first
+#' 16 MiB in all.
 #'
 #' @param file One or more paths, or a connection. A file may be compressed with
 #'   gzip, bzip2 or xz. An open connection is read from where it is and left
@@ -115,27 +117,24 @@ stop_reading <- function(condition, label) {
   stop_proftree(
     if (is_ours) sub("proftree_error_", "", class(condition)[[1L]]) else "file",
     "Cannot read %s. %s", quote_text(label),
-    encodeString(conditionMessage(condition))
+    display_text(conditionMessage(condition))
   )
 }
 
 feed_path <- function(reader, path, verbose) {
-  connection <- file(path)
-  # file() has looked for compression. Without it, C reads and R copies nothing.
-  if (summary(connection)$class != "file") {
+  size <- file.size(path)
+  # A pipe has no size, and looking into it would use up its first bytes.
+  if (size > 0 && is_compressed(path)) {
     return(withCallingHandlers(
-      feed_connection(reader, connection, verbose),
-      warning = function(condition) {
-        cause <- conditionMessage(condition)
-        stop_proftree("file", "It is cut off or damaged: %s.", cause)
-      }
+      feed_connection(reader, file(path), verbose),
+      warning = function(condition) stop_cut_off(conditionMessage(condition))
     ))
   }
-  close(connection)
+  # C reads the others, so that R copies nothing.
   if (!.Call(C_reader_open, reader, path)) {
     stop_proftree("file", "It cannot be opened.")
   }
-  feed_pieces(verbose, file.size(path), function() {
+  feed_pieces(verbose, if (size > 0) size else NA, function() {
     .Call(C_reader_advance, reader, 32 * 2^20)
   })
 }
@@ -158,7 +157,7 @@ feed_connection <- function(reader, connection, verbose) {
     length(bytes)
   })
   if (is_ours && is_cut_off(connection, size)) {
-    stop_proftree("file", "It is cut off or damaged: its end is missing.")
+    stop_cut_off("its end is missing")
   }
 }
 
@@ -183,8 +182,10 @@ feed_pieces <- function(verbose, size, feed) {
     if (!is.null(bar)) {
       cli::cli_progress_update(set = done)
     } else if (verbose && proc.time()[["elapsed"]] >= show_at) {
+      # The bar starts late, so cli's rate and time left would be wrong.
       bar <- cli::cli_progress_bar(
-        "Reading", type = "download", total = size, auto_terminate = FALSE
+        format = "Reading {cli::pb_bar} {cli::pb_current_bytes}",
+        total = size, auto_terminate = FALSE
       )
       cli::cli_progress_update(set = done, force = TRUE)
     }

@@ -78,7 +78,7 @@ check_script_dots <- function(...) {
 }
 
 read_script <- function(path, encoding) {
-  connection <- file(normalizePath(path), encoding = encoding, raw = TRUE)
+  connection <- file(normalizePath(path), "r", encoding = encoding, raw = TRUE)
   on.exit(close(connection))
   lines <- readLines(connection, warn = FALSE)
   # Only in a UTF-8 locale does readLines() drop a byte order mark.

@@ -105,6 +105,8 @@ logged_files <- function(x, written) {
   rows <- which(is_code & lengths(frames) > 0L)
   size <- numeric(length(path))
   size[rows] <- file_sizes(path[rows], changed_by = as.double(written) + 2)
+  size[size > max_source_bytes] <- 0
+  size[cumsum(size) > max_logged_bytes] <- 0
   found <- Map(function(path, size, frames) {
     read_matching(path, x$frames$line[frames], size)
   }, path, size, frames, USE.NAMES = FALSE)
@@ -114,7 +116,9 @@ logged_files <- function(x, written) {
   )
 }
 
+# For one file, and for all that a log names.
 max_source_bytes <- 4 * 2^20
+max_logged_bytes <- 16 * 2^20
 
 # The `path`, `text` and `outline` of the first file that has a statement at
 # each of `lines`, or NULL.

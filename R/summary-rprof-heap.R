@@ -67,9 +67,13 @@ series_statistics <- function(series, tokens, index, call) {
   ))
   used <- which(count > 0L)
   used <- used[order(labels$text[used])]
+  # print() of a `by` object writes its labels as they are.
+  text <- labels$text[used]
+  has_control <- grepl("[[:cntrl:]]", text)
+  text[has_control] <- display_text(text[has_control])
   structure(
     lapply(used, function(label) figures[, label]),
-    dim = length(used), dimnames = list(index = labels$text[used]),
+    dim = length(used), dimnames = list(index = text),
     call = call, class = "by"
   )
 }

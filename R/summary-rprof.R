@@ -41,8 +41,9 @@
 #'     more where the interval needs them, as 15 ms and 0.1 ms do.
 #' 22. A file that is no log is an error, not a table of `NA`.
 #'
-#' Bytes that are not UTF-8 are shown as `<e9>`. The `call` attribute of the
-#' result for `"stats"` is the call to `summary_rprof()`.
+#' Bytes that are not UTF-8 are shown as `<e9>`. In the result for `"stats"`,
+#' control characters are escaped and the `call` attribute is the call to
+#' `summary_rprof()`.
 #'
 #' @param filename A log, as for [prof_read()], or a `prof_tree`.
 #' @param chunksize Has no effect.

@@ -42,12 +42,19 @@ has only heap levels, so \code{alloc} and \code{release} are lower bounds.
 A damaged line is skipped, with one warning that gives the count and the
 first line number. So is a last line with no line end, because R may have
 stopped anywhere in it. A stack that R cut short is kept under
-\verb{<deep stack>}. Bytes that are not UTF-8 are shown as \verb{<e9>}.
+\verb{<deep stack>}. Bytes that are not UTF-8 are shown as \verb{<e9>}. A compressed
+file that was cut off is an error.
+
+For a log with lines, the R files that it names give the source text and the
+functions' own names. A file that changed after the log was written is not
+used.
 }
 \section{Limits}{
 
 A log is refused if it has a line of more than 8 MiB, a stack of more than
 100,000 frames, or more than 2 million different function names or paths.
+Source text is left out for a file of more than 4 MiB, and after the first
+16 MiB in all.
 }
 
 \examples{

@@ -88,8 +88,9 @@ more where the interval needs them, as 15 ms and 0.1 ms do.
 \item A file that is no log is an error, not a table of \code{NA}.
 }
 
-Bytes that are not UTF-8 are shown as \verb{<e9>}. The \code{call} attribute of the
-result for \code{"stats"} is the call to \code{summary_rprof()}.
+Bytes that are not UTF-8 are shown as \verb{<e9>}. In the result for \code{"stats"},
+control characters are escaped and the \code{call} attribute is the call to
+\code{summary_rprof()}.
 }
 
 \examples{

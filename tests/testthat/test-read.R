@@ -277,6 +277,16 @@ test_that("connections are read from where they are", {
   }
 })
 
+test_that("a pipe is read by its path", {
+  skip_on_cran()
+  skip_on_os("windows")
+  log <- local_log(varied_log)
+  path <- withr::local_tempfile()
+  close(fifo(path, "w+"))
+  system(paste("cat", shQuote(log), ">", shQuote(path)), wait = FALSE)
+  expect_identical(content(read_raw(path)), content(read_raw(log)))
+})
+
 write_compressed <- function(lines, compressor, env = parent.frame()) {
   path <- withr::local_tempfile(.local_envir = env)
   connection <- compressor(path, "wb")

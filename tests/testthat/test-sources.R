@@ -181,6 +181,17 @@ test_that("a log's source is left out when it cannot be trusted", {
   expect_null(attach_sources(raw, NULL, Sys.time() - 60)$files$text[[1L]])
 })
 
+test_that("a log cannot have any amount of source read", {
+  skip_on_cran()
+  path <- local_source(c(body_lines("f", "slow()"), strrep("#", 3.5 * 2^20)))
+  spellings <- file.path(dirname(path), strrep("./", 1:6), "a.R")
+  x <- prof_read(local_log(c(
+    "line profiling: sample.interval=1000",
+    sprintf("#File %d: %s\n%d#2 \"f\" ", 1:6, spellings, 1:6)
+  )))
+  expect_identical(lengths(x$files$text), rep(c(4L, 0L), c(4L, 2L)))
+})
+
 test_that("a log that names a pipe does not wait for it", {
   skip_on_os("windows")
   path <- file.path(withr::local_tempdir(), "a.R")

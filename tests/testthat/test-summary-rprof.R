@@ -296,3 +296,11 @@ test_that("bad arguments and missing data get classed errors", {
   expect_error(summary_rprof(path, lines = "show"), class = absent)
   expect_error(summary_of(with_memory, memory = "tseries"), class = absent)
 })
+
+test_that("printed statistics cannot drive the terminal", {
+  log <- local_log(c(
+    "memory profiling: sample.interval=20000", ":1:1:1:0:\"\033[2J\" "
+  ))
+  printed <- capture.output(summary_rprof(log, memory = "stats"))
+  expect_identical(printed[[1L]], "index: \"\\033[2J\"")
+})
