@@ -21,6 +21,8 @@ placeholder_pattern <- paste0(
   "\\.*(f|fn|fun|func|FUN|p|callback|handler))$"
 )
 
+base_names <- names(baseenv())
+
 # What R runs on top of any function's frame.
 overhead_labels <- c(
   "<GC>", "compiler:::tryCmpfun", "compiler:::tryCompile",
@@ -34,7 +36,7 @@ frame_clues <- function(x, outline, lines, key) {
   funs <- outline$functions[c("file", "line", "name", "generic")]
   label <- x$functions$name
   own <- own_label(label)
-  is_base <- label %in% c(block_runners, names(baseenv()))
+  is_base <- label %in% c(block_runners, base_names)
   is_open <- grepl(placeholder_pattern, label, perl = TRUE) |
     (label %in% setdiff(outline$formals, funs$name) & !is_base)
   is_unfamiliar <- !is_open & !is_base & !label %in% funs$name &

@@ -7,19 +7,24 @@
 # statements  `line`; `owner`, the function that it is in, or 0; and whether it
 #             is `lazy`: in an argument, so that another frame evaluates it
 # formals     the names of all the functions' arguments
+#
+# C also gives `receivers`: the `call` that each function is passed to, or NULL,
+# and its `callee`.
 
 # The outline of at least the code around `lines`, or NULL if it is not R code.
 outline_text <- function(text, lines) {
   # Parsing is the slow part. In most code an unindented brace ends a function,
   # so the pieces between those can be left out.
   piece <- cumsum(c(TRUE, text == "}"))[seq_along(text)]
-  is_needed <- occurs(piece[lines], length(text))[piece]
-  code <- parse_quietly(replace(text, !is_needed, "")) %||% parse_quietly(text)
+  needed <- text
+  needed[!piece %in% piece[lines]] <- ""
+  code <- parse_quietly(needed) %||% parse_quietly(text)
   if (is.null(code)) {
     return(NULL)
   }
   outline <- .Call(C_outline, code)
-  outline$functions <- name_registered(outline$functions)
+  outline$functions <- name_registered(outline$functions, outline$receivers)
+  outline$receivers <- NULL
   outline
 }
 
@@ -38,20 +43,16 @@ registrars <- c(
   "set"
 )
 
-name_registered <- function(functions) {
-  functions$generic <- rep(NA_character_, length(functions$name))
-  functions$passed <- lengths(functions$receiver) > 0L
-  for (i in which(functions$callee %in% registrars)) {
-    callee <- functions$callee[[i]]
-    words <- registered_words(callee, as.list(functions$receiver[[i]])[-1L])
+name_registered <- function(functions, receivers) {
+  for (i in which(receivers$callee %in% registrars)) {
+    callee <- receivers$callee[[i]]
+    words <- registered_words(callee, as.list(receivers$call[[i]])[-1L])
     if (length(words) > 0L && isTRUE(all(nzchar(words, keepNA = TRUE)))) {
       functions$name[[i]] <- paste(words, collapse = ",")
       functions$passed[[i]] <- FALSE
       functions$generic[i[endsWith(callee, "Method")]] <- words[[1L]]
     }
   }
-  functions$name[functions$name == ""] <- NA
-  functions[c("callee", "receiver")] <- NULL
   functions
 }
 
@@ -103,11 +104,10 @@ bind_outlines <- function(outlines) {
   files <- which(lengths(outlines) > 0L)
   outlines <- outlines[files]
   bind <- function(table) {
-    pieces <- lapply(outlines, `[[`, table)
-    columns <- sapply(names(pieces[[1L]]), simplify = FALSE, function(name) {
-      unlist(lapply(pieces, `[[`, name))
-    })
-    c(columns, list(file = rep(files, lengths(lapply(pieces, `[[`, "line")))))
+    # A row for each column, and a column for each file.
+    cells <- do.call(cbind, lapply(outlines, `[[`, table))
+    columns <- apply(cells, 1L, unlist, use.names = FALSE, simplify = FALSE)
+    c(columns, list(file = rep(files, lengths(cells["line", ]))))
   }
   functions <- bind("functions")
   statements <- bind("statements")
@@ -188,7 +188,9 @@ is_leading <- function(funs) {
 }
 
 match_lines <- function(a, b) {
-  match(a$file * 2^31 + a$line, b$file * 2^31 + b$line)
+  # Integers match faster than one double for each pair would.
+  ids <- row_ids(c(b$file, a$file), c(b$line, a$line))
+  match(ids[length(b$line) + seq_along(a$line)], ids[seq_along(b$line)])
 }
 
 # Whether each id up to `count` is among `ids`.

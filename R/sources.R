@@ -64,6 +64,10 @@ console_name <- function(outline) {
   if (length(name) == 1L) sprintf("<console: %s>", name) else "<console>"
 }
 
+# Parsing and naming this much leave more garbage than the profile takes, which
+# R would let pile up. Collecting only the newest takes a few milliseconds.
+many_source_lines <- 10000L
+
 # `sources` is NULL for a log, which was last changed at the time `written`.
 attach_sources <- function(x, sources, written = NA) {
   if (length(x$files$path) == 0L) {
@@ -80,7 +84,10 @@ attach_sources <- function(x, sources, written = NA) {
   x$files$path <- replace(files$path, files$path == "", "<console>")
   x$files$text <- files$text
   x$files$owner <- vector("list", length(files$path))
+  is_large <- is.null(sources) && sum(lengths(files$text)) > many_source_lines
+  if (is_large) gc(verbose = FALSE, full = FALSE)
   named <- name_functions(x, files$outline)
+  if (is_large) gc(verbose = FALSE, full = FALSE)
   # Most logs have nothing to rename, and reading them must stay fast.
   is_same <- is.null(sources) && identical(named$frames, x$frames)
   if (is_same) named else compact_profile(named)

@@ -179,15 +179,15 @@ static SEXP functions_to_list(const outliner *self) {
   const size_t size = self->functions.size;
   SEXP table = PROTECT(
       new_list((const char *[]){"line", "last", "anchor", "parent", "braced",
-                                "name", "callee", "receiver", ""}));
+                                "name", "passed", "generic", ""}));
   int32_t *line = add_integers(table, 0, size);
   int32_t *last = add_integers(table, 1, size);
   int32_t *anchor = add_integers(table, 2, size);
   int32_t *parent = add_integers(table, 3, size);
   int *braced = LOGICAL(add_column(table, 4, LGLSXP, size));
   SEXP name = add_column(table, 5, STRSXP, size);
-  SEXP callee = add_column(table, 6, STRSXP, size);
-  SEXP receiver = add_column(table, 7, VECSXP, size);
+  int *passed = LOGICAL(add_column(table, 6, LGLSXP, size));
+  SEXP generic = add_column(table, 7, STRSXP, size);
   for (R_xlen_t i = 0; i < (R_xlen_t)size; i++) {
     const place function = self->functions.at[i];
     line[i] = line_of(nth(function.call, 3), FIRST_LINE);
@@ -195,9 +195,24 @@ static SEXP functions_to_list(const outliner *self) {
     anchor[i] = function.anchor;
     parent[i] = function.owner;
     braced[i] = is_call_to(nth(function.call, 2), R_BraceSymbol);
-    SET_STRING_ELT(name, i, function.name);
-    SET_STRING_ELT(callee, i, last_name(nth(function.receiver, 0)));
-    SET_VECTOR_ELT(receiver, i, function.receiver);
+    SET_STRING_ELT(name, i,
+                   function.name == R_BlankString ? NA_STRING : function.name);
+    passed[i] = function.receiver != R_NilValue;
+    SET_STRING_ELT(generic, i, NA_STRING);
+  }
+  UNPROTECT(1);
+  return table;
+}
+
+static SEXP receivers_to_list(const outliner *self) {
+  const size_t size = self->functions.size;
+  SEXP table = PROTECT(new_list((const char *[]){"call", "callee", ""}));
+  SEXP call = add_column(table, 0, VECSXP, size);
+  SEXP callee = add_column(table, 1, STRSXP, size);
+  for (R_xlen_t i = 0; i < (R_xlen_t)size; i++) {
+    SEXP receiver = self->functions.at[i].receiver;
+    SET_VECTOR_ELT(call, i, receiver);
+    SET_STRING_ELT(callee, i, last_name(nth(receiver, 0)));
   }
   UNPROTECT(1);
   return table;
@@ -237,10 +252,11 @@ static SEXP run_outliner(void *data) {
       visit_arguments(self, next, kind);
     }
   }
-  SEXP result = PROTECT(
-      new_list((const char *[]){"functions", "statements", "formals", ""}));
+  SEXP result = PROTECT(new_list(
+      (const char *[]){"functions", "statements", "formals", "receivers", ""}));
   SET_VECTOR_ELT(result, 0, functions_to_list(self));
   SET_VECTOR_ELT(result, 1, statements_to_list(self));
+  SET_VECTOR_ELT(result, 3, receivers_to_list(self));
   SEXP formals = add_column(result, 2, STRSXP, self->formals.size);
   for (size_t i = 0; i < self->formals.size; i++) {
     SET_STRING_ELT(formals, (R_xlen_t)i, self->formals.at[i]);

@@ -50,10 +50,8 @@ SEXP settled_value(SEXP env, SEXP symbol) {
 static bool is_new(search *self, SEXP object) {
   const uint64_t address = (uintptr_t)object;
   const int32_t count = pair_count(&self->seen);
-  const int32_t id = pair_intern(&self->seen, (int32_t)(address >> 32),
-                                 (int32_t)(uint32_t)address);
-  check_status(id == 0 ? STATUS_NO_MEMORY : STATUS_OK);
-  return id > count;
+  return checked_pair(&self->seen, (int32_t)(address >> 32),
+                      (int32_t)(uint32_t)address) > count;
 }
 
 static void enqueue(search *self, SEXP object) {
