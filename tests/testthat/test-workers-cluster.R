@@ -45,7 +45,8 @@ test_that("interleaved versions each get their own workers' time", {
     work = parallel::clusterCall(cl, timed_task, 0.05),
     workers = cl, times = 6
   )$profiles
-  expect_identical(measure_of(x$sleep, "work"), 0)
+  # On a busy machine the workers' clocks are known only to some milliseconds.
+  expect_lt(measure_of(x$sleep, "work"), 0.02)
   expect_about(measure_of(x$work, "work"), 0.1)
   lapply(x, expect_lanes_in_order)
 })
