@@ -59,6 +59,12 @@ check_dots_empty <- function(...) {
   }
 }
 
+check_file <- function(path) {
+  if (!file.exists(path) || dir.exists(path)) {
+    stop_proftree("file", "There is no file %s.", quote_text(path))
+  }
+}
+
 check_installed <- function(package, purpose) {
   if (!requireNamespace(package, quietly = TRUE)) {
     stop_proftree(

@@ -29,14 +29,8 @@ bypass_native <- function(x) {
   if (!has_native_frames(x)) {
     return(x)
   }
-  native <- which(!is.na(x$functions$library[x$frames$fun])[x$stacks$frame])
-  nearest <- c(0L, seq_along(x$stacks$parent))
-  nearest[native + 1L] <- x$stacks$parent[native]
-  repeat {
-    further <- nearest[nearest + 1L]
-    if (identical(further, nearest)) break
-    nearest <- further
-  }
+  is_r <- is.na(x$functions$library[x$frames$fun])[x$stacks$frame]
+  nearest <- c(0L, nearest_flagged(x$stacks$parent, is_r))
   x$stacks$parent <- nearest[x$stacks$parent + 1L]
   x$samples$stack <- nearest[x$samples$stack + 1L]
   x

@@ -34,7 +34,8 @@
 #' @examples
 #' log <- tempfile()
 #' writeLines(c("sample.interval=20000", '"g" "f" ', '"g" "f" ', '"f" '), log)
-#' as.data.frame(prof_read(log))
+#' p <- prof_read(log)
+#' prof_functions(p)[c("name", "total", "self")]
 #' @export
 prof_read <- function(file = "Rprof.out", collapse.recursion = TRUE,
                       simplify = TRUE, verbose = interactive()) {
@@ -91,9 +92,7 @@ read_logs <- function(file, verbose = FALSE, name = "file") {
 
 read_source <- function(source, label, reader, verbose) {
   if (is.character(source)) {
-    if (!file.exists(source) || dir.exists(source)) {
-      stop_proftree("file", "There is no file %s.", quote_text(source))
-    }
+    check_file(source)
     # A full path, since file() gives names such as "stdin" another meaning.
     source <- file.path(normalizePath(dirname(source)), basename(source))
   }

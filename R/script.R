@@ -91,9 +91,7 @@ read_script <- function(path, encoding) {
 }
 
 parse_script <- function(path, encoding) {
-  if (!file.exists(path) || dir.exists(path)) {
-    stop_proftree("file", "There is no file %s.", quote_text(path))
-  }
+  check_file(path)
   lines <- tryCatch(
     read_script(path, encoding),
     error = identity, warning = identity

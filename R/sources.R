@@ -1,69 +1,6 @@
 # The text behind a profile's lines. R logs only a srcfile's `filename`, so the
 # work is to learn which text each logged name stood for.
 
-# Called before recording `code`, a list of expressions, in `env`.
-hold_sources <- function(code, env) {
-  loans <- lend_chunk_sources()
-  srcfiles <- find_srcfiles(c(code, env, lapply(loans, `[[`, "copy")))
-  name <- srcfile_names(srcfiles)
-  logged <- distinct_names(srcfiles, name, is_open_ended = length(code) == 0L)
-  renamed <- which(logged != name)
-  is_locked <- vapply(srcfiles[renamed], bindingIsLocked, NA, sym = "filename")
-  logged[renamed[is_locked]] <- name[renamed[is_locked]]
-  sources <- list(
-    srcfiles = srcfiles, name = name, logged = logged, env = env, wd = getwd(),
-    loans = loans
-  )
-  set_filenames(sources, logged)
-  sources
-}
-
-# Called when recording ends, however it ends.
-release_sources <- function(sources) {
-  end_loans(sources$loans)
-  set_filenames(sources, sources$name)
-}
-
-set_filenames <- function(sources, names) {
-  for (i in which(sources$logged != sources$name)) {
-    assign("filename", names[[i]], envir = sources$srcfiles[[i]])
-  }
-  invisible()
-}
-
-# A nameless srcfile also shares its name with any that R makes while recording.
-distinct_names <- function(srcfiles, name, is_open_ended) {
-  is_shared <- name %in% name[duplicated(name)] |
-    (name == "" & is_open_ended) |
-    (name == "<text>" & (is_open_ended | isTRUE(getOption("keep.source"))))
-  logged <- name
-  rows <- which(is_shared & is_nameless(name))
-  logged[rows] <- numbered_name(name[rows], seq_along(rows))
-  rows <- which(is_shared & !is_nameless(name))
-  for (same in split(rows, first_match(name[rows]))) {
-    texts <- srcfile_texts(srcfiles[same])
-    version <- match(texts, unique(texts))
-    # Another spelling of the path, since the code may ask for it and use it.
-    logged[same] <- paste0(
-      sub("[^/\\\\]*$", "", name[same]), strrep("./", version - 1L),
-      sub(".*[/\\\\]", "", name[same])
-    )
-  }
-  logged
-}
-
-numbered_name <- function(name, number) {
-  name <- sub("^<(.*)>$", "\\1", replace(name, name == "", "<console>"))
-  sprintf("<%s %d>", name, number)
-}
-
-# What was typed at the console is known by the function that it defines.
-console_name <- function(outline) {
-  name <- outline$functions$name[outline$functions$parent == 0L]
-  name <- as_text(name[!is.na(name)])
-  if (length(name) == 1L) sprintf("<console: %s>", name) else "<console>"
-}
-
 # Parsing and naming this much leave more garbage than the profile takes, which
 # R would let pile up. Collecting only the newest takes a few milliseconds.
 many_source_lines <- 10000L
@@ -98,15 +35,11 @@ frames_by_file <- function(x) {
   split_by_id(frames, x$frames$file[frames], length(x$files$path))
 }
 
-split_by_id <- function(values, id, count) {
-  levels <- as.character(seq_len(count))
-  split(values, structure(id, levels = levels, class = "factor"))
-}
-
 # A log can name any path, and the text goes wherever the profile goes, so only
 # R files on this machine are read. Clocks of file systems are coarse.
 logged_files <- function(x, written) {
-  path <- x$files$path
+  # The system needs the bytes that R logged, whatever the locale is now.
+  path <- `Encoding<-`(x$files$path, "unknown")
   frames <- frames_by_file(x)
   is_code <- grepl("^(?![/\\\\]{2}).*\\.([RrSsq]|Rprofile)$", path, perl = TRUE)
   rows <- which(is_code & lengths(frames) > 0L)
@@ -118,8 +51,8 @@ logged_files <- function(x, written) {
     read_matching(path, x$frames$line[frames], size)
   }, path, size, frames, USE.NAMES = FALSE)
   list(
-    of_frame = x$frames$file, path = path, text = lapply(found, `[[`, "text"),
-    outline = lapply(found, `[[`, "outline")
+    of_frame = x$frames$file, path = x$files$path,
+    text = lapply(found, `[[`, "text"), outline = lapply(found, `[[`, "outline")
   )
 }
 
@@ -221,6 +154,13 @@ choose_text <- function(outlines, is_trusted, line, label) {
     best <- pmax(best, score)
   }
   choice
+}
+
+# What was typed at the console is known by the function that it defines.
+console_name <- function(outline) {
+  name <- outline$functions$name[outline$functions$parent == 0L]
+  name <- as_text(name[!is.na(name)])
+  if (length(name) == 1L) sprintf("<console: %s>", name) else "<console>"
 }
 
 # Keeps the files that frames use, once each. `files` has the newest first.

@@ -64,7 +64,7 @@ engine_roles <- function(x) {
   is_unseen <- name %in% "<waiting>"
   is_passed <- is_unseen | name %in% c(NA, "<GC>", ".Call", ".External") |
     !is.na(x$functions$library[x$frames$fun][x$stacks$frame])
-  caller <- nearest_other(x$stacks$parent, is_passed)
+  caller <- nearest_flagged(x$stacks$parent, !is_passed)
   name <- sub("^.*::|[.]SOCK0?node$", "", name)[caller]
   is_resting <- is_unseen | name %in% resting_functions
   is_reading <- name %in% reading_functions
@@ -74,16 +74,6 @@ engine_roles <- function(x) {
     is_marked = is_folded &
       (is_resting | is_reading | name %in% sending_functions)
   )
-}
-
-# For each stack, the nearest one from it outwards that is not passed over.
-nearest_other <- function(parent, is_passed) {
-  nearest <- ifelse(is_passed, parent, seq_along(parent))
-  # Each pass looks twice as far.
-  while (any(open <- is_passed[nearest])) {
-    nearest[open] <- nearest[nearest[open]]
-  }
-  nearest
 }
 
 # Adds a frame called `name` to the stacks of these samples.

@@ -83,10 +83,7 @@ prof_workers <- function(x) {
   if (!all(process %in% seq_len(count))) {
     stop_malformed()
   }
-  per_run <- function(values) {
-    totals <- rowsum(c(numeric(count), values), c(seq_len(count), process))
-    as.vector(totals) / x$info$runs
-  }
+  per_run <- function(values) sum_groups(values, process, count) / x$info$runs
   is_idle <- is_in_function(x, idle_name)
   is_transfer <- is_in_function(x, transfer_name)
   duration <- x$samples$duration

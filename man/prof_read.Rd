@@ -60,5 +60,6 @@ Source text is left out for a file of more than 4 MiB, and after the first
 \examples{
 log <- tempfile()
 writeLines(c("sample.interval=20000", '"g" "f" ', '"g" "f" ', '"f" '), log)
-as.data.frame(prof_read(log))
+p <- prof_read(log)
+prof_functions(p)[c("name", "total", "self")]
 }

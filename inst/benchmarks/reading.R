@@ -43,6 +43,7 @@ logs <- c(
 )
 
 cat("prof_read() + as.data.frame() + prof_functions(); peers as multiples\n")
+cat("summaryRprof() is asked for the same data, and then for its defaults\n")
 print_rows(lapply(names(logs), function(name) {
   path <- logs[[name]]
   ours <- median_time(read_and_tabulate(path), runs = 15L)
@@ -53,6 +54,7 @@ print_rows(lapply(names(logs), function(name) {
   list(
     log = name, MB = file.size(path) / 1e6, ms = ours * 1e3,
     summaryRprof = time_original(path, memory, lines) / ours,
+    its.defaults = time_original(path, "none", "hide") / ours,
     proftools = if_plain(peer_time(proftools::readProfileData(path))) / ours,
     profvis = if_plain(peer_time(profvis::parse_rprof(path), 90)) / ours,
     extra.MB = extra_memory(path)
