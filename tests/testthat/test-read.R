@@ -322,7 +322,8 @@ test_that("compressed logs that were joined or never compressed are whole", {
     for (count in 1:16) {
       part <- write_compressed(c(plain, rep("\"f\" ", count)), compressor)
       bytes <- readBin(part, raw(), file.size(part))
-      expect_length(read_raw(local_bytes(bytes, bytes))$samples$stack, 2 * count)
+      x <- read_raw(local_bytes(bytes, bytes))
+      expect_length(x$samples$stack, 2 * count)
     }
   }
   expect_length(read_raw(gzfile(local_log(varied_log)))$samples$stack, 5L)

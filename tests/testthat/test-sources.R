@@ -169,7 +169,8 @@ test_that("a log's source is found under an accented name in any locale", {
   skip_if_not(l10n_info()[["UTF-8"]])
   path <- local_source(body_lines("f", "slow()"), name = "caf\u00e9.R")
   log <- local_log(c(
-    "line profiling: sample.interval=1000", paste("#File 1:", path), "1#2 \"f\" "
+    "line profiling: sample.interval=1000", paste("#File 1:", path),
+    "1#2 \"f\" "
   ))
   x <- withr::with_locale(c(LC_CTYPE = "C"), prof_read(log))
   expect_identical(prof_lines(x)$source, "slow()")
