@@ -46,7 +46,9 @@ offsets <- function(sizes) {
 }
 
 shift_samples <- function(x, seconds, runs) {
-  x$samples$time <- x$samples$time + seconds
+  if (seconds != 0) {
+    x$samples$time <- x$samples$time + seconds
+  }
   x$samples$run <- sample_column(x, "run") + as.integer(runs)
   x
 }
@@ -58,28 +60,34 @@ bind_profiles <- function(profiles) {
     x$samples$process <- sample_column(x, "process")
     x
   })
-  tables <- c("functions", "files", "frames", "stacks", "samples", "processes")
+  compact_profile(merge_processes(join_tables(profiles)))
+}
+
+# For each table, its columns of ids and the table that each points to.
+id_columns <- list(
+  functions = NULL, files = NULL, processes = NULL,
+  frames = c(fun = "functions", file = "files"),
+  stacks = c(frame = "frames", parent = "stacks"),
+  samples = c(stack = "stacks", process = "processes")
+)
+
+# Lays the tables end to end, so rows may repeat.
+join_tables <- function(profiles) {
   x <- profiles[[1L]]
   sizes <- list()
-  for (table in tables) {
+  for (table in names(id_columns)) {
     pieces <- lapply(profiles, `[[`, table)
     sizes[[table]] <- vapply(pieces, function(piece) length(piece[[1L]]), 0L)
     columns <- Reduce(intersect, unique(lapply(pieces, names)))
     x[[table]] <- sapply(columns, simplify = FALSE, function(column) {
-      do.call(c, lapply(pieces, `[[`, column))
+      values <- lapply(pieces, `[[`, column)
+      if (!column %in% names(id_columns[[table]])) {
+        return(do.call(c, values))
+      }
+      .Call(C_join_ids, values, offsets(sizes[[id_columns[[table]][[column]]]]))
     })
   }
-  renumber <- function(table, column, target) {
-    ids <- x[[table]][[column]]
-    ids + (ids != 0L) * rep(offsets(sizes[[target]]), sizes[[table]])
-  }
-  x$frames$fun <- renumber("frames", "fun", "functions")
-  x$frames$file <- renumber("frames", "file", "files")
-  x$stacks$frame <- renumber("stacks", "frame", "frames")
-  x$stacks$parent <- renumber("stacks", "parent", "stacks")
-  x$samples$stack <- renumber("samples", "stack", "stacks")
-  x$samples$process <- renumber("samples", "process", "processes")
-  compact_profile(merge_processes(x))
+  x
 }
 
 # The profiled process's CPU seconds over all runs, or NA.
@@ -87,13 +95,14 @@ whole_cpu <- function(x) {
   if (is.null(x$samples$cpu)) {
     return(x$info$cpu)
   }
-  sum(x$samples$cpu[!is_worker_sample(x)], na.rm = TRUE)
+  cpu <- x$samples$cpu
+  sum(if (has_workers(x)) cpu[!is_worker_sample(x)] else cpu, na.rm = TRUE)
 }
 
 merge_processes <- function(x) {
   same <- row_ids(x$processes$pid, first_match(x$processes$worker))
   x$samples$process <- same[x$samples$process]
-  x$processes <- take_rows(x$processes, !duplicated(same))
+  x$processes <- take_rows(x$processes, first_appearances(same))
   x
 }
 

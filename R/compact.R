@@ -1,11 +1,13 @@
 # Numbers the distinct rows of integer columns in order of first appearance.
-row_ids <- function(...) {
-  Reduce(function(ids, column) .Call(C_pair_ids, ids, column), list(...))
+# Any but the first may be logical.
+row_ids <- function(first, second = NULL, ...) {
+  ids <- .Call(C_pair_ids, first, second)
+  if (...length() > 0L) row_ids(ids, ...) else ids
 }
 
-# Whether each node of a parents-first tree is flagged or under one that is.
-is_under <- function(parent, flagged) {
-  .Call(C_is_under, parent, flagged)
+# which(!duplicated(ids)), for ids from row_ids(). NA is skipped.
+first_appearances <- function(ids) {
+  .Call(C_first_appearances, ids)
 }
 
 # Restores a profile's invariants after its tables were edited or joined: equal
@@ -14,7 +16,7 @@ compact_profile <- function(x) {
   x <- merge_functions(merge_files(x))
   frame <- do.call(row_ids, unname(x$frames))
   x$stacks$frame <- frame[x$stacks$frame]
-  x$frames <- take_rows(x$frames, !duplicated(frame))
+  x$frames <- take_rows(x$frames, first_appearances(frame))
   compact_stacks(x)
 }
 
@@ -38,7 +40,7 @@ merge_functions <- function(x) {
   same <- row_ids(
     first_match(x$functions$name), first_match(x$functions$library)
   )
-  x$frames$fun <- first_match(same)[x$frames$fun]
+  x$frames$fun <- first_appearances(same)[same][x$frames$fun]
   x
 }
 

@@ -36,7 +36,7 @@ as.data.frame.prof_comparison <- function(x, row.names = NULL,
 # For each version but the first, its figure for the function in every row.
 other_versions <- function(rows, version, values) {
   key <- row_ids(
-    first_match(rows$name), first_match(rows$library), as.integer(rows$worker)
+    first_match(rows$name), first_match(rows$library), rows$worker
   )
   lapply(seq_len(max(version)), function(number) {
     own <- which(version == number)
@@ -49,7 +49,7 @@ other_versions <- function(rows, version, values) {
 
 # The wholes and then the functions, with a row for each name of a pair.
 comparison_rows <- function(change) {
-  wholes <- take_rows(change$paths, is.na(change$paths$parent))
+  wholes <- take_rows(change$paths, tree_roots(change$paths))
   wholes$name[[1L]] <- whole_name
   wholes$counterpart <- rep(NA_character_, length(wholes$name))
   functions <- rank_changes(change$functions)
@@ -88,13 +88,15 @@ explained_share <- 0.75
 # The paths where changes start, largest first. A subtree that appeared or
 # vanished is one change.
 origin_paths <- function(paths) {
-  change <- change_of(paths)
-  is_changed <- paths$verdict != "same" & !is.na(paths$parent)
-  is_lone <- is_changed & (paths$old.total == 0 | paths$new.total == 0)
-  is_changed <- is_changed & !is_lone[paths$parent] %in% TRUE
-  below <- sum_groups(change * is_changed, paths$parent, length(change))
-  rows <- which(is_changed & below / change < explained_share)
-  rows[order(-abs(change[rows]), method = "radix")]
+  rows <- which(paths$verdict != "same")
+  rows <- rows[!is.na(paths$parent[rows])]
+  changed <- keep_nodes(paths[c("parent", "old.total", "new.total")], rows)
+  change <- change_of(changed)
+  is_lone <- changed$old.total == 0 | changed$new.total == 0
+  is_own <- !is_lone[changed$parent] %in% TRUE
+  below <- sum_groups(change * is_own, changed$parent, length(change))
+  origins <- which(is_own & below / change < explained_share)
+  rows[origins[order(-abs(change[origins]), method = "radix")]]
 }
 
 # `names` are the two versions'. Workers' rows have tables of their own.
@@ -103,7 +105,7 @@ change_lines <- function(change, names, n, unit, console) {
   origins <- origin_paths(paths)
   changed <- take_rows(change$functions, change$functions$verdict != "same")
   changed <- rank_changes(changed[names(change_types)])
-  unlist(lapply(which(is.na(paths$parent)), function(root) {
+  unlist(lapply(tree_roots(paths), function(root) {
     whole <- take_rows(paths, root)
     table <- function(title, rows, describe) {
       change_table(title, rows, describe, whole, names, n, unit, console)

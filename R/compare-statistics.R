@@ -57,21 +57,24 @@ compare_pair <- function(profiles, blocks, drift, comparisons) {
   c(change_tables(union, sides, limits), list(ratio = ratio))
 }
 
-# Adds each item's `total`, `self` and `bytes`, and the variance of its total if
-# samples were `independent`.
+# Adds each item's `total`, `self` and any `bytes`, and the variance of its
+# total if samples were `independent`.
 describe_side <- function(side, union) {
   side$total <- item_sums(union, side$time, side$row)
   side$self <- item_sums(union, side$time, side$row, with_callees = FALSE)
   side$independent <- item_sums(union, side$time^2, side$row)
-  side$sample <- stats::median(side$time[side$time > 0])
+  side$sample <- usual_length(positive_values(side$time))
   # The clock gives the whole, so one long sample adds no doubt to that.
   side$independent[[1L]] <- sum(side$total[[1L]] * side$sample, na.rm = TRUE)
-  side$bytes <- if (is.null(side$alloc)) {
-    rep(NA_real_, length(side$total))
-  } else {
-    item_sums(union, side$alloc, side$row)
+  if (!is.null(side$alloc)) {
+    side$bytes <- item_sums(union, side$alloc, side$row)
   }
   side
+}
+
+# The median. A log's samples are all equal, and need no sorting.
+usual_length <- function(time) {
+  if (min(Inf, time) == max(0, time)) time[[1L]] else stats::median(time)
 }
 
 # `runs` is the number of runs in each block.
@@ -88,7 +91,7 @@ block_residuals <- function(union, side, runs, clock = NULL) {
   counts <- tabulate(block, length(runs))
   starts <- offsets(counts)
   whole <- side$total[[1L]]
-  is_clocked <- !is_worker_row(union$tree)[item_rows(union)]
+  is_clocked <- !is_worker_item(union)
   function(number) {
     own <- order[starts[[number]] + seq_len(counts[[number]])]
     sums <- item_sums(union, side$time[own], side$row[own])
@@ -192,17 +195,20 @@ ratio_interval <- function(sides, noise, rate, drift) {
 change_intervals <- function(union, sides, noise, rate, drift) {
   old <- sides[[1L]]$total
   new <- sides[[2L]]$total
-  parent <- union$tree$parent
-  root <- nearest_flagged(parent, is.na(parent))[item_rows(union)]
-  negligible <- negligible_share * pmin(old[root], new[root])
-  is_tested <- pmax(old, new) > negligible
-  is_path <- seq_along(old) <= length(parent)
+  roots <- union$functions$roots
+  negligible <- negligible_share * pmin(old[roots], new[roots])
+  if (length(roots) > 1L) {
+    negligible <- negligible[is_worker_item(union) + 1L]
+  }
+  is_tested <- old > negligible | new > negligible
   # The workers' whole is tested along with the functions.
-  family <- 2L - (is_path & seq_along(old) != root)
-  tests <- pmax(tabulate(family[is_tested], 2L), 1L)
-  critical <- critical_value(rate / tests, noise$freedom)[family]
-  spread <- critical * sqrt(noise$variance) +
-    pmax(drift * pmin(old, new), negligible)
+  functions <- c(roots, function_items(union))
+  tests <- sum(is_tested[functions])
+  tests <- pmax(c(sum(is_tested) - tests, tests), 1L)
+  critical <- critical_value(rate / tests, noise$freedom)
+  spread <- critical[[1L]] * sqrt(noise$variance)
+  spread[functions] <- critical[[2L]] * sqrt(noise$variance[functions])
+  spread <- spread + pmax(drift * pmin(old, new), negligible)
   list(
     lower = new - old - spread,
     upper = new - old + spread
@@ -211,30 +217,36 @@ change_intervals <- function(union, sides, noise, rate, drift) {
 
 change_tables <- function(union, sides, limits) {
   tree <- union$tree
-  row <- item_rows(union)
-  old <- sides[[1L]]
-  new <- sides[[2L]]
-  verdict <- 2L + (limits$lower > 0) - (limits$upper < 0)
-  items <- list(
-    name = tree$name[row], library = tree$library[row],
-    old.total = old$total, new.total = new$total,
-    old.self = old$self, new.self = new$self,
-    old.alloc = old$bytes, new.alloc = new$bytes,
-    lower = limits$lower, upper = limits$upper,
-    verdict = c("faster", "same", "slower")[verdict],
-    worker = is_worker_row(tree)[row]
+  paths <- seq_along(tree$parent)
+  paths <- c(
+    tree[c("parent", "depth")], change_rows(tree, paths, paths, sides, limits)
   )
-  is_path <- seq_along(row) <= length(tree$parent)
-  paths <- c(tree[c("parent", "depth")], take_rows(items, is_path))
-  functions <- name_pairs(take_rows(items, !is_path), union)
-  if (all(c(paths$verdict[is.na(paths$parent)], functions$verdict) == "same")) {
+  functions <- name_pairs(union, change_rows(
+    tree, union$functions$row, function_items(union), sides, limits
+  ))
+  if (all(c(paths$verdict[union$functions$roots], functions$verdict) == "same")) {
     paths$verdict[] <- "same"
   }
   list(paths = paths, functions = functions)
 }
 
+# The columns of `change_types`, for `items` that are at `rows` of the tree.
+change_rows <- function(tree, rows, items, sides, limits) {
+  unknown <- rep.int(NA_real_, length(items))
+  figures <- function(name) {
+    lapply(sides, function(side) side[[name]][items] %||% unknown)
+  }
+  limits <- take_rows(limits, items)
+  verdict <- 2L + (limits$lower > 0) - (limits$upper < 0)
+  stats::setNames(nm = names(change_types), c(
+    list(tree_names(tree, rows), tree$libraries[tree$fun[rows]]),
+    figures("total"), figures("self"), figures("bytes"), limits,
+    list(c("faster", "same", "slower")[verdict], is_worker_row(tree, rows))
+  ))
+}
+
 # Adds each function's name in either version, and drops those that did nothing.
-name_pairs <- function(functions, union) {
+name_pairs <- function(union, functions) {
   is_root <- is.na(union$tree$parent[union$functions$row])
   functions$name[is_root] <- top_level_name
   pair <- match(functions$name, paired_names(union$pairs))

@@ -11,28 +11,30 @@ unite_profiles <- function(profiles) {
   sides <- lapply(profiles, per_run_samples)
   profiles <- Map(function(x, side) {
     x$view <- view
-    # From here on the work is by stack, not by sample.
-    seconds <- sum_groups(side$time, side$row, max(side$row))
-    stack <- x$samples$stack[!duplicated(side$row)]
-    x$samples <- list(stack = stack, time = seconds, duration = seconds)
-    gather_collections(without_lines(x), has_gc)
+    x$samples <- list(stack = x$samples$stack, duration = side$time)
+    # Call sites are not compared: lines move in an edit.
+    x$frames$line[] <- NA_integer_
+    gather_collections(x, has_gc)
   }, unname(profiles), sides)
   pairs <- renamed_functions(profiles)
-  both <- bind_profiles(Map(rename_functions, profiles, pairs, list(pairs)))
+  # Folding merges equal stacks, once their functions are the same.
+  both <- merge_functions(
+    join_tables(Map(rename_functions, profiles, pairs, list(pairs)))
+  )
   tree <- call_tree(both, stacks = TRUE)
-  tree$library <- both$functions$library[tree$fun]
-  rows <- sample_rows(both, tree)
-  sides[[2L]]$row <- rows[sides[[2L]]$row + max(sides[[1L]]$row)]
-  sides[[1L]]$row <- rows[sides[[1L]]$row]
+  tree$libraries <- both$functions$library
+  before <- c(0L, length(profiles[[1L]]$stacks$parent))
+  for (i in 1:2) {
+    stack <- profiles[[i]]$samples$stack
+    sides[[i]]$row <- tree$stack.row[stack + (stack > 0L) * before[[i]] + 1L]
+  }
   list(
     tree = tree, functions = function_index(tree), sides = sides, pairs = pairs
   )
 }
 
-# Here `row` numbers the stacks that have samples.
 per_run_samples <- function(x) {
   list(
-    row = match(x$samples$stack, unique(x$samples$stack)),
     run = sample_column(x, "run"),
     time = sample_lengths(x) / x$info$runs,
     alloc = if (!is.null(x$samples$alloc)) {
@@ -41,33 +43,28 @@ per_run_samples <- function(x) {
   )
 }
 
-# Lines move in an edit, and would tell apart what should be one function.
-without_lines <- function(x) {
-  x$frames$file[] <- NA_integer_
-  x$frames$line[] <- NA_integer_
-  x$stacks$frame[is.na(x$frames$fun)[x$stacks$frame]] <- NA
-  x
-}
-
 # A collection interrupts whichever function happens to fill the heap, so all of
 # them move to the root. If the other profile does not show them, they stay in
 # their callers' time.
 gather_collections <- function(x, is_shown) {
-  name <- stack_names(x)
-  is_gc <- which(name == "<GC>")
-  if (is_shown) {
-    root <- nearest_flagged(x$stacks$parent, name %in% workers_name)
-    x$stacks$parent[is_gc] <- root[is_gc]
-  } else {
-    x$stacks$frame[is_gc] <- NA
+  if (!is_shown) {
+    x$frames$fun[x$frames$fun %in% which(x$functions$name == "<GC>")] <- NA
+    return(x)
   }
-  compact_profile(x)
+  collections <- stacks_of(x, "<GC>")
+  branches <- workers_stacks(x)
+  is_worker <- is_in_stacks(x, branches)[collections]
+  x$stacks$parent[collections] <- ifelse(is_worker, branches[1L], 0L)
+  x
 }
 
 # The names that stand for one function: a vector for each profile.
 renamed_functions <- function(profiles) {
   names <- lapply(profiles, function(x) x$functions$name)
-  own <- Map(setdiff, names, rev(names))
+  own <- Map(function(own, other) unique(own[!own %in% other]), names, rev(names))
+  if (any(lengths(own) == 0L)) {
+    return(list(character(), character()))
+  }
   tops <- Map(intersect, lapply(profiles, top_function), own)
   if (any(lengths(tops) == 0L)) {
     tops <- list(character(), character())
@@ -79,9 +76,12 @@ renamed_functions <- function(profiles) {
 top_function <- function(x) {
   parent <- x$stacks$parent
   self <- sum_groups(x$samples$duration, x$samples$stack, length(parent))
-  tops <- which(parent == 0L)
-  name <- stack_names(x)[tops]
-  total <- sum_below(parent, self)[tops] * !startsWith(name, "<")
+  fun <- x$frames$fun[x$stacks$frame]
+  callers <- c(0L, nearest_flagged(parent, !is.na(fun)))[parent + 1L]
+  tops <- which(callers == 0L & !is.na(fun))
+  top <- sum_by(sum_below(parent, self)[tops], fun[tops])
+  name <- x$functions$name[top$key]
+  total <- top$sum * !startsWith(name, "<")
   setdiff(name[total > 0.9 * sum(total)], names(baseenv()))
 }
 
@@ -111,27 +111,25 @@ rename_functions <- function(x, names, pairs) {
 # `roots`, and `outer`: the key where a row's total counts for its function,
 # which is once for each sample.
 function_index <- function(tree) {
-  key <- row_ids(first_match(tree$fun), as.integer(is_worker_row(tree)))
+  key <- row_ids(tree$fun, is_worker_row(tree))
   list(
-    row = which(!duplicated(key)), key = key, roots = which(is.na(tree$parent)),
-    outer = replace(key, !is_outermost(tree$parent, key), NA)
+    row = first_appearances(key), key = key, roots = tree_roots(tree),
+    outer = key * is_outermost(tree$parent, key)
   )
 }
 
 # The sums of the samples' values for every call path, and then for every
 # function. These are the `items` that get a verdict.
 item_sums <- function(union, values, rows, with_callees = TRUE) {
-  index <- union$functions
-  self <- sum_groups(values, rows, length(index$key))
-  if (!with_callees) {
-    return(c(self, sum_groups(self, index$key, length(index$row))))
-  }
-  total <- sum_below(union$tree$parent, self)
-  counted <- replace(total, index$roots, self[index$roots])
-  c(total, sum_groups(counted, index$outer, length(index$row)))
+  key <- if (with_callees) union$functions$outer else union$functions$key
+  .Call(C_item_sums, union$tree$parent, key, values, rows, with_callees)
 }
 
-# Each item's row in the tree.
-item_rows <- function(union) {
-  c(seq_along(union$tree$parent), union$functions$row)
+function_items <- function(union) {
+  length(union$tree$parent) + seq_along(union$functions$row)
+}
+
+# Whether each item is in the workers' branch.
+is_worker_item <- function(union) {
+  c(is_worker_row(union$tree), is_worker_row(union$tree, union$functions$row))
 }

@@ -141,7 +141,7 @@ prof_diff <- function(x, y, drift = 0.1) {
   check_profile(y)
   check_number(drift, 0, 10)
   profiles <- list(old = x, new = y)
-  is_empty <- vapply(profiles, function(x) prof_info(x)$samples == 0L, NA)
+  is_empty <- vapply(profiles, function(x) !has_own_samples(x), NA)
   if (any(is_empty)) {
     stop_argument(c("x", "y")[is_empty][[1L]], "a profile that has samples")
   }
@@ -157,6 +157,11 @@ prof_diff <- function(x, y, drift = 0.1) {
     judged$old$view$native <- FALSE
   }
   new_comparison(profiles, "apart", drift, list(profiles = judged))
+}
+
+has_own_samples <- function(x) {
+  duration <- x$samples$duration
+  max(0, if (has_workers(x)) duration[!is_worker_sample(x)] else duration) > 0
 }
 
 quoted_versions <- function(...) {

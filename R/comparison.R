@@ -22,7 +22,7 @@ new_comparison <- function(profiles, design, drift,
       profiles = profiles, design = design,
       rounds = length(blocks[[1L]]$runs), drift = drift,
       shared = as.character(judged$shared),
-      overall = lapply(judged$profiles, prof_info),
+      overall = lapply(judged$profiles, info_table),
       changes = stats::setNames(changes, names(profiles)[others])
     ),
     class = "prof_comparison"
@@ -56,9 +56,8 @@ has_change_shape <- function(change) {
 
 has_tree_shape <- function(paths) {
   parent <- paths$parent
-  length(parent) > 0L &&
-    all(parent > 0L & parent < seq_along(parent), na.rm = TRUE) &&
-    identical(paths$depth, replace(paths$depth[parent] + 1L, is.na(parent), 0L))
+  length(parent) > 0L && min(1L, parent, na.rm = TRUE) > 0L &&
+    isTRUE(all(sum_above(parent, rep.int(1, length(parent))) == paths$depth + 1))
 }
 
 # The union of the call paths of the first version and another, depth first, in

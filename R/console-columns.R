@@ -6,14 +6,15 @@ check_unit <- function(unit) {
 }
 
 # Each `key`, which is an id or NA, and the `sum` of its values, largest first.
-# rowsum() takes ten times as long on many keys.
 sum_by <- function(values, key) {
-  order <- order(key, method = "radix")
-  id <- replace(key, is.na(key), 0L)[order]
-  ends <- which(id != c(id[-1L], -1L))
-  sums <- diff(c(0, cumsum(values[order])[ends]))
+  id <- replace(key, is.na(key), 0L) + 1L
+  count <- max(1L, id)
+  used <- which(tabulate(id, count) > 0L)
+  # NA comes last among equals.
+  used <- c(used[used > 1L], used[used == 1L])
+  sums <- sum_groups(values, id, count)[used]
   largest <- order(-sums, method = "radix")
-  list(key = key[order[ends[largest]]], sum = sums[largest])
+  list(key = replace(used - 1L, used == 1L, NA)[largest], sum = sums[largest])
 }
 
 first_rows <- function(table, n) {

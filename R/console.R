@@ -133,7 +133,7 @@ check_print_dots <- function(...) {
 # must never be added. Flat lists are the same top down and bottom up.
 split_workers <- function(x) {
   x$view$inverted <- FALSE
-  if (all(is.na(x$processes$worker))) {
+  if (!has_workers(x)) {
     return(list(main = x))
   }
   is_worker <- is_worker_sample(x)

@@ -75,7 +75,7 @@ focus_node <- function(x, what) {
   if (x$view$inverted) {
     keep_samples(x, is_inside[x$samples$stack + 1L])
   } else {
-    reroot(x, is_inside, tree$name[[what]])
+    reroot(x, is_inside, tree_names(tree, what))
   }
 }
 
@@ -85,11 +85,10 @@ reroot <- function(x, is_inside, name) {
     parent <- x$stacks$parent
     is_cut <- is_inside[-1L] & !is_inside[parent + 1L]
     parent[which(is_cut)] <- 0L
-    if (workers_name %in% x$functions$name) {
+    branches <- workers_stacks(x)
+    if (length(branches) > 0L) {
       # Workers' time must stay out of the main process's.
-      is_branch <- x$stacks$parent == 0L & is_call_to(x, workers_name)
-      in_worker <- is_under(x$stacks$parent, is_branch)
-      parent[which(is_cut & in_worker)] <- which(is_branch)[1L]
+      parent[which(is_cut & is_in_stacks(x, branches))] <- branches[[1L]]
     }
     x$stacks$parent <- parent
   }

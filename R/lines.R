@@ -70,7 +70,7 @@ prof_lines <- function(x) {
 # The columns of prof_lines(), with `file` as an id.
 line_table <- function(x) {
   key <- line_keys(x)
-  frame <- which(!duplicated(key) & !is.na(key))
+  frame <- first_appearances(key)
   file <- x$frames$file[frame]
   line <- x$frames$line[frame]
   measures <- measure_columns(.Call(C_frame_totals, x, key, length(frame)))

@@ -145,15 +145,19 @@ take_rows <- function(table, rows) {
 # A column of the samples, filled in where it was not recorded.
 sample_column <- function(x, name) {
   is_id <- name %in% c("run", "process")
-  x$samples[[name]] %||% rep(
+  x$samples[[name]] %||% rep.int(
     if (is_id) 1L else as.vector(NA, sample_types[[name]]),
     length(x$samples$stack)
   )
 }
 
+has_workers <- function(x) {
+  !all(is.na(x$processes$worker))
+}
+
 # Whether each sample is a worker's.
 is_worker_sample <- function(x) {
-  !is.na(x$processes$worker)[sample_column(x, "process")]
+  (!is.na(x$processes$worker))[sample_column(x, "process")]
 }
 
 has_native_frames <- function(x) {

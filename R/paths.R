@@ -12,7 +12,12 @@ sum_below <- function(parent, values) {
 
 # The innermost flagged node on the way to each node, itself included, or 0.
 nearest_flagged <- function(parent, flagged) {
-  .Call(C_find_nearest, parent, as.integer(flagged))
+  .Call(C_find_nearest, parent, flagged)
+}
+
+# Whether each node is flagged or under one that is.
+is_under <- function(parent, flagged) {
+  nearest_flagged(parent, flagged) > 0L
 }
 
 # Whether each node of a depth-first tree has no ancestor with the same key.
@@ -23,11 +28,20 @@ is_outermost <- function(parent, key) {
 
 # The sum of the values in each of the groups 1 to `count`; NA is no group.
 sum_groups <- function(values, group, count) {
-  # As a tree: the groups, and each value a child of its own.
-  sum_below(c(integer(count), group), c(numeric(count), values))[seq_len(count)]
+  .Call(C_sum_groups, as.double(values), as.integer(group), count)
 }
 
-# Whether each row of a call tree is in the workers' branch, which comes last.
-is_worker_row <- function(tree) {
-  cumsum(is.na(tree$parent)) > 1L
+# For each key from row_ids(), the sum of its outermost nodes' `total`.
+sum_once <- function(parent, total, key) {
+  sum_groups(total * is_outermost(parent, key), key, max(key))
+}
+
+# The main root of a call tree, and then the workers' if there is one.
+tree_roots <- function(tree) {
+  which(is.na(tree$parent))
+}
+
+# Whether rows of a call tree are in the workers' branch, which comes last.
+is_worker_row <- function(tree, rows = seq_along(tree$parent)) {
+  rows >= c(tree_roots(tree), length(tree$parent) + 1L)[[2L]]
 }

@@ -16,22 +16,30 @@ narrowest_span <- 0.025
 # In levels.
 lane_gap <- 0.6
 
+# The rows of a forest that are wide enough to draw.
+wide_rows <- function(parent, value, canvas) {
+  which(value > smallest_value(max(0, value[is.na(parent)]), canvas))
+}
+
+smallest_value <- function(whole, canvas) {
+  whole * narrowest_box / canvas$width
+}
+
 # Siblings are in order of `rank` if there is one, otherwise of `value`.
 icicle_chart <- function(nodes, canvas, depth) {
   whole <- max(0, nodes$value[is.na(nodes$parent)])
-  smallest <- whole * narrowest_box / canvas$width
-  nodes <- keep_nodes(nodes, nodes$value > smallest)
+  nodes <- keep_nodes(nodes, wide_rows(nodes$parent, nodes$value, canvas))
   nodes$lane <- cumsum(is.na(nodes$parent))
   nodes <- fit_nodes(nodes, whole, canvas, depth, max(1L, nodes$lane))
-  nodes <- keep_nodes(nodes, nodes$shown == seq_along(nodes$id))
+  nodes <- keep_nodes(nodes, which(nodes$shown == seq_along(nodes$id)))
   levels <- lane_levels(nodes, whole, canvas, depth)
   is_kept <- nodes$level < levels[nodes$lane]
   nodes$is.cut <- seq_along(is_kept) %in% nodes$parent[!is_kept]
-  boxes <- keep_nodes(nodes, is_kept)
+  boxes <- keep_nodes(nodes, which(is_kept))
   boxes$xmin <- sum_above(boxes$parent, sibling_offsets(boxes))
   boxes$xmax <- boxes$xmin + boxes$value
   boxes$text <- box_text(boxes)
-  waits <- take_rows(boxes, which(boxes$wait > smallest))
+  waits <- take_rows(boxes, which(boxes$wait > smallest_value(whole, canvas)))
   waits$xmin <- waits$xmax - waits$wait
   list(
     boxes = boxes, waits = waits, cuts = take_rows(boxes, boxes$is.cut),
@@ -39,9 +47,10 @@ icicle_chart <- function(nodes, canvas, depth) {
   )
 }
 
-keep_nodes <- function(nodes, is_kept) {
-  nodes$parent <- replace(cumsum(is_kept), !is_kept, NA)[nodes$parent]
-  take_rows(nodes, which(is_kept))
+keep_nodes <- function(nodes, rows) {
+  nodes <- take_rows(nodes, rows)
+  nodes$parent <- match(nodes$parent, rows)
+  nodes
 }
 
 sibling_offsets <- function(nodes) {

@@ -70,7 +70,7 @@ collection_rows <- function(samples) {
 heap_slices <- function(samples, xlim, count) {
   width <- max(diff(xlim), 1e-9) / count
   bin <- as.integer((samples$end - xlim[[1L]]) / width)
-  last <- which(is_last_of_run(bin) | is_last_of_run(samples$lane))
+  last <- run_ends(bin, samples$lane)
   first <- last - diff(c(0L, last)) + 1L
   peaks <- function(levels) {
     vapply(seq_along(last), function(i) max(levels[first[[i]]:last[[i]]]), 0)

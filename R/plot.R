@@ -56,7 +56,7 @@
 plot.prof_tree <- function(x, type = c("icicle", "flame", "time", "memory"),
                            measure = "total", depth = NULL, main = x$label,
                            ...) {
-  check_drawable(x)
+  check_profile(x)
   type <- if (missing(type)) "icicle" else type
   check_choice(type, c("icicle", "flame", "time", "memory"))
   check_choice(measure, switch(type,
@@ -114,12 +114,12 @@ check_recorded <- function(x, what) {
 plot_tree <- function(x, canvas, measure, depth, upward) {
   tree <- call_tree(x)
   value <- tree$measures[[measure]]
-  nodes <- chart_nodes(x, tree, value)
-  key <- row_ids(tree$fun, as.integer(is_worker_row(tree)))
-  counted <- value * is_outermost(tree$parent, key)
-  nodes$all.paths <- sum_groups(counted, key, max(key))[key]
+  key <- row_ids(tree$fun, is_worker_row(tree))
+  rows <- wide_rows(tree$parent, value, canvas)
+  nodes <- chart_nodes(x, tree, value, rows)
+  nodes$all.paths <- sum_once(tree$parent, value, key)[key[rows]]
   if (measure == "wait" || (measure == "total" && x$view$real.time)) {
-    nodes$wait <- tree$measures$wait
+    nodes$wait <- tree$measures$wait[rows]
   }
   chart <- icicle_chart(nodes, canvas, depth)
   boxes <- chart$boxes
@@ -150,11 +150,17 @@ plot_timeline <- function(x, canvas, depth) {
   draw_profile_chart(chart, canvas, FALSE, has_cpu = !is.null(samples$cpu))
 }
 
-chart_nodes <- function(x, tree, value) {
-  list(
+chart_nodes <- function(x, tree, value, rows = NULL) {
+  nodes <- list(
     id = seq_along(value), parent = tree$parent, depth = tree$depth,
-    name = tree$name, library = x$functions$library[tree$fun], value = value
+    fun = tree$fun, value = value
   )
+  if (!is.null(rows)) {
+    nodes <- keep_nodes(nodes, rows)
+  }
+  nodes$name <- tree_names(tree, rows)
+  nodes$library <- x$functions$library[nodes$fun]
+  nodes
 }
 
 draw_profile_chart <- function(chart, canvas, upward, has_cpu) {

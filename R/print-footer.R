@@ -11,7 +11,7 @@ footer_lines <- function(x, tree, roots, layouts, options, console) {
   } else {
     "threshold = 0"
   }
-  names <- lapply(layouts, function(layout) tree$name[layout$node])
+  names <- lapply(layouts, function(layout) tree_names(tree, layout$node))
   notes <- c(
     list(cut_advice(is_cut, has_chain, setting, x$view$inverted, console)),
     tree_notes(unlist(names[roots == 1L]), unlist(names[roots > 1L]))

@@ -30,7 +30,7 @@ header_figures <- function(x, info) {
 }
 
 worker_seconds <- function(x) {
-  if (all(is.na(x$processes$worker))) {
+  if (!has_workers(x)) {
     return(0)
   }
   sum(x$samples$duration[is_worker_sample(x)]) / x$info$runs

@@ -108,7 +108,7 @@ row_names <- function(x, tree, rows, room, console) {
 node_names <- function(x, tree, node, room, console) {
   depth <- tree$recursion[node]
   marked_names(
-    tree$name[node], x$functions$library[tree$fun[node]], room, console,
+    tree_names(tree, node), x$functions$library[tree$fun[node]], room, console,
     ifelse(is.na(depth), "", paste0(" (", depth, " deep)"))
   )
 }
@@ -164,7 +164,7 @@ chain_start <- function(x, tree, chain, room, console) {
 
 # A generic says no more than the method that follows it, unless it recurses.
 is_telling_node <- function(tree, chain) {
-  name <- tree$name[chain]
+  name <- tree_names(tree, chain)
   following <- c(name[-1L], "")
   is_generic <- startsWith(following, name) & is.na(tree$recursion[chain])
   is_generic[is_generic] <- startsWith(
@@ -197,7 +197,7 @@ more_text <- function(tree, members, room, console) {
   count <- lengths(members)
   text <- paste(console$cut, format_count(count), "more", recycle0 = TRUE)
   largest <- lapply(members, function(node) {
-    unique(tree$name[node[seq_len(min(length(node), 8L))]])
+    unique(tree_names(tree, node[seq_len(min(length(node), 8L))]))
   })
   has_room <- room - nchar(text) >= 10L
   first <- display_text(vapply(largest, `[`, "", 1L))

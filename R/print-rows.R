@@ -165,7 +165,7 @@ fading_ends <- function(tree, layout) {
     tree$measures$self[last] < tree$measures$total[last] / 2
   first <- match(layout$row, layout$row)
   can_end <- layout$size >= 0.8 * layout$size[first] &
-    !tree$name[layout$node] %in% plumbing_names
+    !tree_names(tree, layout$node) %in% plumbing_names
   ends <- sort(c(first, which(can_end)))
   end <- replace(seq_along(last), layout$row[ends], ends)
   is_past <- seq_along(first) > end[layout$row]

@@ -116,7 +116,7 @@ default_threshold <- 0.005
 
 # The trees and the footer, in `n` rows or else in about `height` lines.
 tree_lines <- function(x, tree, n, height, options, console) {
-  roots <- which(is.na(tree$parent))
+  roots <- tree_roots(tree)
   roots <- roots[tree$children[roots] > 0L | tree$is.sampled[roots]]
   if (is.null(n)) {
     frame <- footer_height(x, roots, console) + 3L * length(roots) - 1L

@@ -10,16 +10,8 @@ sample_lengths <- function(x) {
   length
 }
 
-# Places and widths need what check_profile() leaves open: finite figures, and
-# processes that exist.
-check_drawable <- function(x) {
-  check_profile(x)
-  samples <- x$samples
-  amounts <- sum(samples$cpu, samples$alloc, na.rm = TRUE)
-  if (!is.finite(sum(samples$time, samples$duration, amounts)) ||
-        !all(range(1L, samples$process) %in% seq_along(x$processes$pid))) {
-    stop_malformed()
-  }
+positive_values <- function(values) {
+  if (min(1, values) > 0) values else values[values > 0]
 }
 
 # The samples by `lane`, which is their process, with their `row` in `tree`,
@@ -50,6 +42,11 @@ timeline <- function(x, tree) {
 # is NA.
 merge_samples <- function(samples, tree, bin = 0) {
   .Call(C_merge_samples, tree$parent, samples, bin)
+}
+
+# The last position of each stretch in which neither column of ids changes.
+run_ends <- function(first, second) {
+  .Call(C_run_ends, first, second)
 }
 
 lane_names <- function(x) {

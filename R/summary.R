@@ -28,7 +28,7 @@ summary.prof_tree <- function(object, n = 6, ...) {
   check_profile(object)
   check_number(n, 1, Inf, whole = TRUE)
   check_print_dots(...)
-  info <- prof_info(object)
+  info <- info_table(object)
   parts <- split_workers(object)
   structure(
     c(
@@ -73,7 +73,7 @@ allocator_table <- function(x, n) {
   by_node <- sum_by(x$samples$alloc, sample_rows(x, tree))
   node <- by_node$key
   # A collection only interrupts the function that is allocating.
-  is_gc <- tree$name[node] == "<GC>" & !is.na(tree$parent[node])
+  is_gc <- tree_names(tree, node) == "<GC>" & !is.na(tree$parent[node])
   node[is_gc] <- tree$parent[node[is_gc]]
   top <- first_rows(sum_by(by_node$sum, tree$fun[node]), n)
   place <- match(tree$fun[node], top$key)

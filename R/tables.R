@@ -74,7 +74,8 @@ as.data.frame.prof_tree <- function(x, row.names = NULL, optional = FALSE,
   tree <- call_tree(x)
   new_table(c(
     list(id = seq_along(tree$parent)),
-    tree[c("parent", "depth", "name")],
+    tree[c("parent", "depth")],
+    list(name = tree_names(tree)),
     measure_columns(tree$measures),
     list(file = x$files$path[tree$file]),
     tree[c("line", "recursion")],
@@ -150,9 +151,13 @@ prof_samples <- function(x) {
 #' @export
 prof_info <- function(x) {
   check_profile(x)
+  info_table(x)
+}
+
+info_table <- function(x) {
   info <- x$info
   samples <- x$samples
-  if (!all(is.na(x$processes$worker))) {
+  if (has_workers(x)) {
     samples <- take_rows(samples, !is_worker_sample(x))
   }
   per_run <- function(values) {

@@ -8,18 +8,25 @@ function_names <- function(x, fun) {
 }
 
 # The tree in `x`'s view, with any settings in `...` changed, as columns:
-# `parent`, `depth`, `fun`, `name`, `recursion`, `file`, `line` and a list of
+# `parent`, `depth`, `fun`, `recursion`, `file`, `line` and a list of
 # `measures`, NULL where not recorded. `stacks = TRUE` adds `stack.row`: the row
 # of raw stack `i` is at `i + 1`.
 call_tree <- function(x, ..., stacks = FALSE) {
   x$view[...names()] <- list(...)
   tree <- .Call(C_tree, x, stacks)
-  name <- function_names(x, tree$fun)
-  if (is.na(name[[1L]])) {
-    name[[1L]] <- x$label
-  }
-  tree$name <- name
+  tree$title <- x$label
+  tree$function.names <- function_names(x, TRUE)
   tree
+}
+
+# Most views show few of a tree's rows, so names are looked up when needed.
+tree_names <- function(tree, rows = NULL) {
+  fun <- if (is.null(rows)) tree$fun else tree$fun[rows]
+  name <- tree$function.names[fun]
+  if (is.na(tree$fun[[1L]])) {
+    name[if (is.null(rows)) 1L else which(rows == 1L)] <- tree$title
+  }
+  name
 }
 
 # For each sample, its row in a tree made with `stacks = TRUE`.
@@ -28,10 +35,9 @@ sample_rows <- function(x, tree) {
 }
 
 # For the given rows, the names from the outermost function down, joined.
-tree_paths <- function(tree, rows, separator = " > ", name = tree$name) {
-  name[is.na(tree$fun)] <- NA
-  wanted <- tabulate(rows, length(name)) > 0L
-  .Call(C_paths, tree$parent, name, wanted, separator)[rows]
+tree_paths <- function(tree, rows) {
+  wanted <- tabulate(rows, length(tree$fun)) > 0L
+  .Call(C_paths, tree$parent, tree$fun, tree$function.names, wanted)[rows]
 }
 
 # Measures for a data frame: NA where not recorded.

@@ -26,13 +26,15 @@ pack_columns <- function(columns) {
 }
 
 profile_columns <- function(x) {
-  info <- prof_info(x)
+  info <- info_table(x)
+  in_real_time <- x
+  in_real_time$view$real.time <- TRUE
   c(
     list(
       title = x$label,
       summary = header_figures(x, info),
       # The viewer has a switch for the clock, so no note may be about it.
-      notes = as.character(profile_notes(update(x, real.time = TRUE), info)),
+      notes = as.character(profile_notes(in_real_time, info)),
       runs = x$info$runs,
       settings = names(Filter(isTRUE, x$view)),
       name = function_names(x, seq_len(length(x$functions$name) + 1L)),
@@ -54,7 +56,7 @@ source_columns <- function(x) {
     stop_malformed()
   }
   place <- line_keys(x)
-  first <- which(!duplicated(place) & !is.na(place))
+  first <- first_appearances(place)
   list(
     has.source = as.integer(x$functions$name %in% unlist(x$files$owner)),
     frame.place = place,
@@ -73,13 +75,10 @@ timeline_columns <- function(x) {
   samples <- x$samples[intersect(
     c("stack", "time", "duration", "cpu", "alloc"), names(x$samples)
   )]
-  if (!identical(is.unsorted(process), FALSE)) {
+  if (is.unsorted(process)) {
     samples <- take_rows(samples, order(process, method = "radix"))
   }
   count <- tabulate(process, length(x$processes$pid))
-  if (sum(count) != length(process)) {
-    stop_malformed()
-  }
   duration <- floor(samples$duration * 1e9 + 0.5)
   end <- floor(samples$time * 1e9 + 0.5)
   list(

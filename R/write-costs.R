@@ -1,33 +1,24 @@
 # The formats that hold costs by source line: pprof and callgrind.
 
-# The raw stacks, from stack 0, as the view shows them. Each has
-#   parent        among these, or 0
-#   row           in `tree`, or NA if no sample is in or under it
-#   is.call       whether it starts a row; a frame that is folded does not
+# The raw stacks as the view shows them, from stack 0, which is the first. Each
+# has
+#   label         of its row in `tree`, or NA if no sample is in or under it
 #   caller        the last stack in the row above its own, or 0
 #   file, line    the innermost place with source in its row
-#   costs         see stack_costs()
+# and those that are `sampled` have `costs`.
 located_stacks <- function(x, tree) {
-  parent <- c(0L, x$stacks$parent + 1L)
-  row <- tree$stack.row
-  is_call <- !is.na(row) & row != c(0L, row)[parent + 1L]
-  frame <- c(NA, x$stacks$frame)
-  has_line <- (x$frames$file > 0L & x$frames$line > 0L)[frame] %in% TRUE
-  place <- replace(frame, !has_line, NA)[
-    nearest_flagged(parent, is_call | has_line)
-  ]
-  caller <- replace(parent, is.na(tree$parent)[row], 0L)
-  list(
-    parent = parent, row = row, is.call = is_call,
-    caller = caller[nearest_flagged(parent, is_call)],
-    file = x$frames$file[place], line = x$frames$line[place],
-    costs = stack_costs(x, is_worker_row(tree)[row] %in% TRUE)
-  )
+  stacks <- .Call(C_locate_stacks, x, tree)
+  stacks$label <- tree$label[tree$stack.row]
+  counts <- tabulate(x$samples$stack + 1L, length(stacks$label))
+  stacks$sampled <- which(counts > 0L)
+  is_worker <- is_worker_row(tree, tree$stack.row[stacks$sampled])
+  stacks$costs <- stack_costs(x, stacks$sampled, is_worker)
+  stacks
 }
 
 # Whole nanoseconds or bytes per run, of the samples that end in each stack.
-stack_costs <- function(x, is_worker) {
-  measures <- .Call(C_stack_measures, x)
+stack_costs <- function(x, stacks, is_worker) {
+  measures <- .Call(C_stack_measures, x, stacks)
   times <- if (x$view$real.time) {
     list(time = measures$total, cpu = measures$cpu, wait = measures$wait)
   } else {
@@ -50,13 +41,13 @@ cost_units <- function(costs) {
 write_pprof <- function(x, path) {
   tree <- export_tree(x, collapse.recursion = FALSE)
   stacks <- located_stacks(x, tree)
-  label <- tree$label[stacks$row]
+  label <- stacks$label
   fun <- row_ids(label, stacks$file)
   location <- row_ids(fun, stacks$line)
-  functions <- which(!duplicated(fun))
-  locations <- which(!duplicated(location))
+  functions <- first_appearances(fun)
+  locations <- first_appearances(location)
   # Top-level code is a frame only for its own time.
-  is_caller <- stacks$caller > 0L & c(NA, label)[stacks$caller + 1L] != 1L
+  stacks$caller[stacks$caller %in% which(label == 1L)] <- 0L
   types <- seq_along(stacks$costs)
   strings <- list(
     labels = tree$labels, paths = x$files$path, types = names(stacks$costs),
@@ -72,7 +63,7 @@ write_pprof <- function(x, path) {
       before$paths + stacks$file[functions]
     ),
     locations = list(fun[locations], stacks$line[locations]),
-    parent = stacks$caller * is_caller, location = location,
+    parent = stacks$caller, location = location, samples = stacks$sampled,
     values = stacks$costs
   )))
 }
@@ -102,11 +93,13 @@ write_callgrind <- function(x, path) {
     path, "events: ", paste(events, collapse = " "), "\nsummary: ",
     paste(sprintf("%.0f", vapply(stacks$costs, sum, 0)), collapse = " "), "\n"
   )
-  label <- tree$label[stacks$row]
-  home <- home_files(label, stacks$file, length(tree$labels))
+  rows <- which(stacks$file > 0L)
+  rows <- rows[!is.na(stacks$label[rows])]
+  home <- home_files(stacks$label[rows], stacks$file[rows], length(tree$labels))
   # Readers take the same name in another file for another function.
-  stacks$line[!(stacks$file == home[label]) %in% TRUE] <- 0L
-  records <- callgrind_records(tree, stacks, label)
+  rows <- rows[stacks$file[rows] == home[stacks$label[rows]]]
+  stacks$line <- replace(integer(length(stacks$line)), rows, stacks$line[rows])
+  records <- callgrind_records(x, tree, stacks)
   paths <- c("???", escape_controls(x$files$path))
   file <- replace(home + 1L, is.na(home), 1L)
   append_callgrind(path, records, tree$labels, paths, file)
@@ -114,32 +107,35 @@ write_callgrind <- function(x, path) {
 
 # For each function, the file that most of its stacks are in, or NA.
 home_files <- function(label, file, count) {
-  rows <- which(!is.na(label) & !is.na(file))
-  pair <- row_ids(label[rows], file[rows])
-  rows <- rows[!duplicated(pair)][order(tabulate(pair, max(0L, pair)))]
+  pair <- row_ids(label, file)
+  rows <- first_appearances(pair)[order(tabulate(pair, max(0L, pair)))]
   replace(rep(NA_integer_, count), label[rows], file[rows])
 }
 
 # A record for each line of a function, and for each function called there.
-callgrind_records <- function(tree, stacks, label) {
+callgrind_records <- function(x, tree, stacks) {
+  parent <- c(0L, x$stacks$parent + 1L)
+  with_callees <- function(cost) {
+    sum_below(parent, sum_groups(cost, stacks$sampled, length(parent)))
+  }
   has_cost <- Reduce(`+`, stacks$costs) > 0
-  own <- which(has_cost)
-  is_first <- is_outermost(tree$parent, row_ids(tree$label, tree$label))
-  calls <- which(
-    stacks$is.call & stacks$caller > 0L & is_first[stacks$row] &
-      sum_below(stacks$parent, has_cost) > 0
-  )
-  from <- c(own, stacks$caller[calls])
+  own <- stacks$sampled[has_cost]
+  # A frame that is folded has its parent's caller, and is not a call.
+  calls <- which(stacks$caller == parent & with_callees(has_cost) > 0)
+  is_first <- is_outermost(tree$parent, row_ids(tree$label))
+  calls <- calls[calls > 1L & is_first[tree$stack.row[calls]]]
+  from <- c(own, parent[calls])
   records <- list(
-    fun = label[from], callee = c(integer(length(own)), label[calls]),
+    fun = stacks$label[from],
+    callee = c(integer(length(own)), stacks$label[calls]),
     line = stacks$line[from]
   )
   id <- do.call(row_ids, unname(records))
-  records <- take_rows(records, !duplicated(id))
+  records <- take_rows(records, first_appearances(id))
   rows <- order(records$fun, records$callee, records$line, method = "radix")
   records <- take_rows(records, rows)
   records$costs <- lapply(stacks$costs, function(cost) {
-    values <- c(cost[own], sum_below(stacks$parent, cost)[calls])
+    values <- c(cost[has_cost], with_callees(cost)[calls])
     sum_groups(values, id, length(rows))[rows]
   })
   records
@@ -147,7 +143,7 @@ callgrind_records <- function(tree, stacks, label) {
 
 append_callgrind <- function(path, records, labels, paths, file) {
   # The function that each record starts, if any, and the one that it calls.
-  fun <- rbind(records$fun * !duplicated(records$fun), records$callee)
+  fun <- rbind(records$fun * is_first_use(records$fun), records$callee)
   files <- compressed_names(c("\nfl=", "cfi="), paths, c(0L, file)[fun + 1L])
   funs <- compressed_names(c("fn=", "cfn="), labels, fun)
   costs <- lapply(unname(records$costs), function(cost) list(" ", cost))
@@ -162,7 +158,7 @@ append_callgrind <- function(path, records, labels, paths, file) {
 # alternate. Only an id's first use may have the name, and 0 has no line.
 compressed_names <- function(keys, names, ids) {
   ids <- as.vector(ids)
-  is_new <- ids > 0L & !duplicated(ids)
+  is_new <- ids > 0L & is_first_use(ids)
   lapply(1:2, function(side) {
     rows <- seq.int(side, by = 2L, length.out = length(ids) %/% 2L)
     id <- ids[rows]
@@ -175,4 +171,9 @@ compressed_names <- function(keys, names, ids) {
       lookup_column("\n", has_line)
     )
   })
+}
+
+# !duplicated(ids), several times as fast.
+is_first_use <- function(ids) {
+  replace(logical(length(ids)), first_appearances(row_ids(ids)), TRUE)
 }

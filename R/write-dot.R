@@ -2,10 +2,7 @@
 write_dot <- function(x, path) {
   tree <- export_tree(x, collapse.recursion = FALSE)
   is_worker <- is_worker_row(tree)
-  node <- row_ids(tree$label, as.integer(is_worker))
-  total <- tree$measures$total
-  # Shares are of the branch's own root.
-  whole <- pmax(total[is.na(tree$parent)], .Machine$double.xmin)[is_worker + 1L]
+  node <- row_ids(tree$label, is_worker)
   append_rows(
     path, "digraph profile {\ngraph [label=\"",
     escape_dot(export_title(x, per_run = TRUE)),
@@ -13,7 +10,7 @@ write_dot <- function(x, path) {
     "node [shape=box, style=\"filled,rounded\", fontname=Helvetica];\n",
     "edge [color=gray40, fontname=Helvetica, fontsize=10];\n"
   )
-  nodes <- dot_totals(tree, node, whole)
+  nodes <- dot_totals(tree, node)
   nodes$self <- sum_groups(tree$measures$self, node, max(node))
   append_dot_nodes(path, tree, take_rows(nodes, !is_worker[nodes$row]))
   if (any(is_worker)) {
@@ -22,7 +19,7 @@ write_dot <- function(x, path) {
     append_rows(path, "}\n")
   }
   caller <- node[tree$parent]
-  edges <- dot_totals(tree, row_ids(caller, node), whole)
+  edges <- dot_totals(tree, row_ids(caller, node))
   edges <- take_rows(edges, !is.na(caller[edges$row]))
   append_rows(
     path, "n", caller[edges$row], " -> n", node[edges$row],
@@ -34,12 +31,15 @@ write_dot <- function(x, path) {
 }
 
 # For each key: its first `row`, and its `total`, which counts a sample once.
-dot_totals <- function(tree, key, whole) {
-  row <- which(!duplicated(key))
-  counted <- tree$measures$total * is_outermost(tree$parent, key)
+dot_totals <- function(tree, key) {
+  row <- first_appearances(key)
+  total <- tree$measures$total
+  # Shares are of the branch's own root.
+  wholes <- pmax(total[tree_roots(tree)], .Machine$double.xmin)
   list(
-    id = seq_along(row), row = row, whole = whole[row],
-    total = sum_groups(counted, key, length(row))
+    id = seq_along(row), row = row,
+    whole = wholes[is_worker_row(tree, row) + 1L],
+    total = sum_once(tree$parent, total, key)
   )
 }
 

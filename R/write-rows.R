@@ -4,7 +4,10 @@
 # doubles, which are rounded, ids, of which NA prints nothing, or from one of
 # the two functions below. One of no length means no rows.
 append_rows <- function(path, ...) {
-  failure <- .Call(C_append_rows, path, list(...))
+  check_written(.Call(C_append_rows, path, list(...)))
+}
+
+check_written <- function(failure) {
   if (!is.null(failure)) {
     stop(failure, ".", call. = FALSE)
   }
@@ -27,12 +30,13 @@ path_column <- function(labels, ids, parent, label, separator,
 
 # What goes before each of `count` items of a JSON array.
 comma_column <- function(count) {
-  lookup_column(",", pmin(seq_len(count) - 1L, 1L))
+  lookup_column(",", rep.int(0:1, c(min(count, 1L), max(count - 1L, 0L))))
 }
 
-# Whole numbers whose running sum stays within a half of the true one.
-round_along <- function(values) {
-  diff(c(0, round(cumsum(values))))
+# `values * scale` as whole numbers, whose running sum stays within a half of the
+# true one.
+round_along <- function(values, scale = 1) {
+  .Call(C_round_along, values, scale)
 }
 
 # Text on one line. Unlike display_text(), it does not depend on the locale.
@@ -58,9 +62,8 @@ mark_native <- function(name, library) {
 # among them. Label 1 is top-level code.
 export_tree <- function(x, ...) {
   tree <- call_tree(x, inverted = FALSE, ..., stacks = TRUE)
-  fun <- c(0L, replace(tree$fun, is.na(tree$fun), 0L))
-  label <- row_ids(fun, fun)
-  used <- c(NA, tree$fun)[!duplicated(label)]
+  label <- row_ids(c(NA, tree$fun))
+  used <- c(NA, tree$fun[first_appearances(label)[-1L] - 1L])
   tree$label <- label[-1L]
   tree$library <- x$functions$library[used]
   tree$labels <- escape_controls(

@@ -1,13 +1,7 @@
 write_rprof <- function(x, path) {
-  tree <- call_tree(
-    x,
-    inverted = FALSE, simplify = FALSE, collapse.recursion = FALSE,
-    stacks = TRUE
-  )
-  row <- sample_rows(x, tree)
-  length <- without_workers(sample_lengths(x), is_worker_row(tree)[row])
+  length <- without_workers(x, sample_lengths(x))
   interval <- log_interval(length)
-  lines <- resample(length * 1e6 / interval, row, x$samples$stack)
+  lines <- resample(x, length * (1e6 / interval))
   heap <- heap_columns(x$samples, lines)
   has_lines <- length(x$files$path) > 0L
   append_rows(
@@ -25,7 +19,11 @@ write_rprof <- function(x, path) {
 }
 
 # Every reader of a log would add the workers' time to the main process's.
-without_workers <- function(length, is_worker) {
+without_workers <- function(x, length) {
+  roots <- workers_stacks(x)
+  is_worker <- if (length(roots) > 0L) {
+    c(FALSE, is_in_stacks(x, roots))[x$samples$stack + 1L]
+  }
   if (!any(is_worker) || all(is_worker)) {
     return(length)
   }
@@ -40,26 +38,32 @@ without_workers <- function(length, is_worker) {
 # round number near the usual length, but a short profile gets at least 1,000
 # lines, and long waits cannot make more than 10 a sample beyond 100,000.
 log_interval <- function(length) {
-  length <- length[length > 0] * 1e6
+  length <- positive_values(length)
   if (length(length) == 0L) {
     return(1000)
   }
-  shared <- round(length[[1L]])
-  if (shared >= 1 && max(abs(range(length) - shared)) < 1e-3) {
+  extremes <- c(min(length), max(length)) * 1e6
+  shared <- round(extremes[[1L]])
+  if (shared >= 1 && max(abs(extremes - shared)) < 1e-3) {
     return(shared)
   }
-  usual <- min(stats::median(length), sum(length) / 1000)
-  shortest <- sum(length) / (1e5 + 10 * length(length))
+  usual <- 1e6 * min(stats::median(length), sum(length) / 1000)
+  shortest <- 1e6 * sum(length) / (1e5 + 10 * length(length))
   round(signif(max(1, usual, shortest), 1L))
 }
 
 # The sample that each line of the log repeats. Rounding along time would let a
 # call path's errors pile up. In depth-first order its samples are neighbours,
 # so they cancel.
-resample <- function(intervals, row, stack) {
-  counts <- round(intervals)
+resample <- function(x, intervals) {
+  counts <- floor(intervals + 0.5)
   if (sum(abs(counts - intervals)) > 0.01) {
-    by_path <- order(row, stack, method = "radix")
+    tree <- call_tree(
+      x,
+      inverted = FALSE, simplify = FALSE, collapse.recursion = FALSE,
+      stacks = TRUE
+    )
+    by_path <- order(sample_rows(x, tree), x$samples$stack, method = "radix")
     counts[by_path] <- round_along(intervals[by_path])
   }
   rep.int(seq_along(counts), counts)
@@ -84,16 +88,15 @@ heap_columns <- function(samples, lines) {
 }
 
 log_stacks <- function(x, stack) {
-  fun <- x$frames$fun[x$stacks$frame]
-  is_workers <- x$stacks$parent == 0L &
-    fun %in% which(x$functions$name == workers_name)
-  is_hidden <- is_workers |
-    (!x$view$native & !is.na(x$functions$library)[fun]) |
-    # A line with no function can only come last.
-    (is.na(fun) & !c(TRUE, is_workers)[x$stacks$parent + 1L])
   frames <- log_frames(x)
-  is_blank <- !nzchar(frames)[x$stacks$frame]
-  label <- replace(x$stacks$frame, is_hidden | is_blank, NA)
+  fun <- x$frames$fun
+  is_hidden <- !nzchar(frames) |
+    (!x$view$native & !is.na(x$functions$library[fun]))
+  label <- replace(seq_along(fun), is_hidden, NA)[x$stacks$frame]
+  workers <- workers_stacks(x)
+  # A line with no function can only come last.
+  lines <- if (anyNA(fun)) which(is.na(fun)[x$stacks$frame])
+  label[c(workers, lines[!x$stacks$parent[lines] %in% c(0L, workers)])] <- NA
   # Readers give no time to an empty line.
   is_empty <- c(TRUE, !is_under(x$stacks$parent, !is.na(label)))
   stack[is_empty[stack + 1L]] <- length(label) + 1L

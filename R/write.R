@@ -64,7 +64,7 @@ prof_write <- function(x, file, format = NULL) {
   format <- format %||% format_of_file(file)
   check_choice(format, names(format_patterns))
   if (!inherits(x, "prof_comparison")) {
-    check_drawable(x)
+    check_profile(x)
   } else if (format != "html") {
     stop_argument("format", "\"html\" for a comparison")
   }

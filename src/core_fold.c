@@ -13,7 +13,7 @@ typedef struct {
   int32_t site;  // the innermost frame with source since the last kept one
   int32_t cycle; // the innermost cycle in progress, or 0
   fold_context context;
-} stack_state;
+} fold_state;
 
 // How often a stack has gone round the cycle that starts at node `head`.
 typedef struct {
@@ -22,11 +22,20 @@ typedef struct {
   int32_t outer;
 } cycle;
 
-// What a step needs to know about a node.
+// A Bloom filter of the functions on a node's path.
 typedef struct {
-  uint64_t seen[2];   // a Bloom filter of the functions on its path
-  int32_t cycle_head; // if not -1, the node completes a cycle with this head,
-  int32_t cycle_end;  // and stands for this one
+  uint64_t words[2];
+} function_set;
+
+// A node that completes a cycle is only a step: no stack stays in it.
+enum { COMPLETES_CYCLE = -1 }; // in place of its depth of recursion
+
+typedef union {
+  function_set seen;
+  struct {
+    int32_t head;
+    int32_t end; // the node that it stands for
+  } cycle;
 } node_facts;
 
 typedef struct {
@@ -35,19 +44,21 @@ typedef struct {
   folded_tree *tree;
   int32_t workers_function;
   const fold_rule **rules; // by function
-  stack_state *states;
+  node_facts *facts;       // by node
+  int32_t *stack_state;    // most stacks share their parent's
+  VECTOR(fold_state) states;
   VECTOR(cycle) cycles;
-  VECTOR(node_facts) facts;
   bool failed;
 } folder;
 
 // Finds the shortest block that the path to `node` ends with twice.
-static void find_cycle(const folded_tree *tree, int32_t node,
-                       node_facts *facts) {
+static void find_cycle(folder *self, int32_t last) {
+  const folded_tree *tree = self->tree;
   int32_t path[2 * LONGEST_CYCLE];
   int32_t functions[2 * LONGEST_CYCLE];
   size_t size = 0;
-  for (; node >= 0 && size < COUNT_OF(path); node = node_parent(tree, node)) {
+  for (int32_t node = last; node >= 0 && size < COUNT_OF(path);
+       node = node_parent(tree, node)) {
     path[size] = node;
     functions[size++] = node_function(tree, node);
   }
@@ -57,43 +68,40 @@ static void find_cycle(const folded_tree *tree, int32_t node,
       same++;
     }
     if (same == length) {
-      facts->cycle_head = path[2 * length - 1];
-      facts->cycle_end = path[length];
+      tree->recursion[last] = COMPLETES_CYCLE;
+      self->facts[last].cycle.head = path[2 * length - 1];
+      self->facts[last].cycle.end = path[length];
       return;
     }
   }
 }
 
-// Returns whether the function may have been on the path already.
-static bool note_function(node_facts *facts, int32_t function) {
-  uint64_t *word = &facts->seen[(function >> 6) & 1];
+// Makes `after` the set `before` with this function in it. Returns whether it
+// may have been there already.
+static inline bool add_function(const function_set *before, int32_t function,
+                                function_set *after) {
   const uint64_t bit = UINT64_C(1) << (function & 63);
-  const bool seen = (*word & bit) != 0;
-  *word |= bit;
+  const uint64_t high = function & 64 ? bit : 0;
+  const uint64_t low = bit ^ high;
+  const bool seen = ((before->words[0] & low) | (before->words[1] & high)) != 0;
+  *after = (function_set){{before->words[0] | low, before->words[1] | high}};
   return seen;
 }
 
-static int32_t child_node(folder *self, int32_t parent, int32_t function) {
-  folded_tree *tree = self->tree;
-  const int32_t node = child_intern(&tree->nodes, parent, function);
-  if (node != 0 && (size_t)node < tree->recursion.size) {
-    return node;
+static inline int32_t child_node(folder *self, int32_t parent,
+                                 int32_t function) {
+  const int32_t known = pair_count(&self->tree->nodes);
+  const int32_t node = child_intern(&self->tree->nodes, parent, function);
+  self->failed |= node == 0;
+  if (node > known && self->view.collapse_recursion &&
+      add_function(&self->facts[parent].seen, function,
+                   &self->facts[node].seen)) {
+    find_cycle(self, node);
   }
-  self->failed |= node == 0 || !VECTOR_PUSH(tree->recursion, 0);
-  if (self->view.collapse_recursion && !self->failed) {
-    self->failed = !VECTOR_PUSH(self->facts, self->facts.at[parent]);
-  }
-  if (self->view.collapse_recursion && !self->failed) {
-    node_facts *facts = &self->facts.at[node];
-    facts->cycle_head = -1;
-    if (note_function(facts, function)) {
-      find_cycle(tree, node, facts);
-    }
-  }
-  return self->failed ? 0 : node;
+  return node;
 }
 
-static void count_turn(folder *self, stack_state *state, int32_t head) {
+static void count_turn(folder *self, fold_state *state, int32_t head) {
   // Ids grow along a path, so a greater head is an inner cycle, now over.
   int32_t open = state->cycle;
   while (open != 0 && self->cycles.at[open - 1].head > head) {
@@ -106,13 +114,13 @@ static void count_turn(folder *self, stack_state *state, int32_t head) {
   }
   self->failed |= !VECTOR_PUSH(self->cycles, turn);
   state->cycle = (int32_t)self->cycles.size;
-  if (turn.turns > self->tree->recursion.at[head]) {
-    self->tree->recursion.at[head] = turn.turns;
+  if (turn.turns > self->tree->recursion[head]) {
+    self->tree->recursion[head] = turn.turns;
   }
 }
 
 // The function that a frame adds to the path at `node`, or 0 if it is folded.
-static int32_t shown_function(const folder *self, stack_state *state,
+static int32_t shown_function(const folder *self, fold_state *state,
                               int32_t node, int32_t function) {
   if (function == 0 || state->context == IN_COMPILER) {
     return 0;
@@ -121,6 +129,9 @@ static int32_t shown_function(const folder *self, stack_state *state,
     return self->view.show_native ? function : 0;
   }
   const fold_context context = state->context;
+  if (context == ANYWHERE && self->rules[function - 1] == NULL) {
+    return function;
+  }
   const fold_rule rule = applicable_rule(self->rules[function - 1], context);
   if (rule.action == FOLD_AS_RECURSION) {
     return self->view.collapse_recursion ? 0 : function;
@@ -140,15 +151,16 @@ static int32_t shown_function(const folder *self, stack_state *state,
   return rule.action == KEEP ? function : 0;
 }
 
-static int32_t enter(folder *self, stack_state *state, int32_t stack,
+static int32_t enter(folder *self, fold_state *state, int32_t stack,
                      int32_t node, int32_t function) {
   folded_tree *tree = self->tree;
   const int32_t site = state->site;
   state->site = 0;
   node = child_node(self, node, function);
-  if (self->view.collapse_recursion && self->facts.at[node].cycle_head >= 0) {
-    count_turn(self, state, self->facts.at[node].cycle_head);
-    return self->facts.at[node].cycle_end;
+  if (self->view.collapse_recursion &&
+      tree->recursion[node] == COMPLETES_CYCLE) {
+    count_turn(self, state, self->facts[node].cycle.head);
+    return self->facts[node].cycle.end;
   }
   // Without source, the array's pages then stay untouched.
   if (site != 0) {
@@ -163,28 +175,34 @@ static void fold_stack(folder *self, int32_t stack) {
   const int32_t parent = self->source->stack_parent[stack - 1];
   const int32_t frame = self->source->stack_frame[stack - 1];
   const int32_t function = leaf_function(self->source, stack);
-  stack_state state = self->states[parent];
+  const fold_state outer = self->states.at[self->stack_state[parent]];
+  fold_state state = outer;
   int32_t node = tree->stack_node[parent];
   const int32_t shown = shown_function(self, &state, node, function);
   if (parent == 0 && function != 0 && function == self->workers_function) {
     node = tree->workers = child_node(self, 0, function);
   } else if (parent == 0 && self->view.rooted) {
     tree->root_function = shown != 0 ? shown : function;
-    if (self->view.collapse_recursion) {
-      (void)note_function(&self->facts.at[0], tree->root_function);
-    }
+    (void)add_function(&self->facts[0].seen, tree->root_function,
+                       &self->facts[0].seen);
   } else if (shown != 0) {
     node = enter(self, &state, stack, node, shown);
   }
   if (self->source->frame_line[frame - 1] > 0) {
     state.site = frame;
   }
-  self->states[stack] = state;
+  self->stack_state[stack] = self->stack_state[parent];
+  if (state.site != outer.site || state.cycle != outer.cycle ||
+      state.context != outer.context) {
+    self->stack_state[stack] = (int32_t)self->states.size;
+    self->failed |= !VECTOR_PUSH(self->states, state);
+  }
   tree->stack_node[stack] = node;
 }
 
 // Leaves 0 for the stacks that samples are in or under.
 static void mark_sampled(const profile *source, int32_t *stack_node) {
+  stack_node[0] = 0;
   for (int32_t stack = 1; stack <= source->stack_count; stack++) {
     stack_node[stack] = NOT_SAMPLED;
   }
@@ -201,21 +219,24 @@ static void mark_sampled(const profile *source, int32_t *stack_node) {
 status fold_stacks(const profile *source, view_options view,
                    folded_tree *tree) {
   const size_t stacks = (size_t)source->stack_count + 1;
-  const node_facts root = {.cycle_head = -1};
   folder self = {.source = source, .view = view, .tree = tree};
   self.workers_function = profile_find_function(source, WORKERS_NAME);
   self.rules = calloc((size_t)source->function_count + 1, sizeof(void *));
-  self.states = calloc(stacks, sizeof *self.states);
-  tree->stack_node = calloc(stacks, sizeof *tree->stack_node);
+  // A stack adds at most one node.
+  self.facts = malloc(stacks * sizeof *self.facts);
+  self.stack_state = malloc(stacks * sizeof *self.stack_state);
+  tree->recursion = calloc(stacks, sizeof *tree->recursion);
+  tree->stack_node = malloc(stacks * sizeof *tree->stack_node);
   tree->stack_site = calloc(stacks, sizeof *tree->stack_site);
-  self.failed = self.rules == NULL || self.states == NULL ||
+  self.failed = self.rules == NULL || self.facts == NULL ||
+                self.stack_state == NULL || tree->recursion == NULL ||
                 tree->stack_node == NULL || tree->stack_site == NULL ||
-                !VECTOR_PUSH(self.facts, root) ||
-                !VECTOR_PUSH(tree->recursion, 0);
+                !VECTOR_RESERVE(tree->nodes.items, stacks) ||
+                !VECTOR_PUSH(self.states, (fold_state){0});
   if (!self.failed) {
-    for (int32_t i = 0; i < source->function_count; i++) {
-      self.rules[i] = first_rule(source->function_name[i]);
-    }
+    self.facts[0] = (node_facts){0};
+    self.stack_state[0] = 0;
+    find_rules(source->function_name, source->function_count, self.rules);
     mark_sampled(source, tree->stack_node);
   }
   for (int32_t stack = 1; stack <= source->stack_count && !self.failed;
@@ -225,15 +246,16 @@ status fold_stacks(const profile *source, view_options view,
     }
   }
   free(self.rules);
-  free(self.states);
+  free(self.facts);
+  free(self.stack_state);
+  free(self.states.at);
   free(self.cycles.at);
-  free(self.facts.at);
   return self.failed ? STATUS_NO_MEMORY : STATUS_OK;
 }
 
 void folded_tree_free(folded_tree *tree) {
   pair_table_free(&tree->nodes);
-  free(tree->recursion.at);
+  free(tree->recursion);
   free(tree->stack_node);
   free(tree->stack_site);
   *tree = (folded_tree){0};

@@ -11,7 +11,7 @@ enum { NOT_SAMPLED = -1 };
 // path, and no sample lies under them.
 typedef struct {
   pair_table nodes;      // (parent, function)
-  id_vector recursion;   // by node: its greatest depth of recursion, or 0
+  int32_t *recursion;    // by node: its greatest depth of recursion, if above 0
   int32_t root_function; // 0 unless the view is rooted
   int32_t workers;       // the node that tops the workers' branch, or 0
   int32_t *stack_node;   // by stack: its node, or NOT_SAMPLED

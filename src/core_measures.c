@@ -31,96 +31,75 @@ static inline double or_zero(double value) {
   return value > 0 ? value : 0;
 }
 
-// Samples are added a block at a time and a column at a time, which keeps each
-// loop free of branches and its inputs in the cache.
-enum { BLOCK_SAMPLES = 1024 };
-
 typedef struct {
-  int32_t size;
-  int32_t sample[BLOCK_SAMPLES];
-  int32_t row[BLOCK_SAMPLES];
-} sample_block;
+  const profile *source;
+  const int32_t *stack_row;
+  double scale;
+  const double *values;
+  int32_t gc_function;
+} summand;
 
-static void add_values(const sample_block *block, const double *values,
-                       double scale, double *column) {
-  for (int32_t i = 0; i < block->size; i++) {
-    column[block->row[i]] += or_zero(values[block->sample[i]] * scale);
+static inline double sample_value(const summand *self, measure which,
+                                  int32_t sample) {
+  const profile *source = self->source;
+  if (which == MEASURE_SAMPLES) {
+    return source->duration[sample] > 0;
   }
+  const double value = self->values[sample];
+  return or_zero(self->scale * (which == MEASURE_WAIT
+                                    ? source->duration[sample] - value
+                                    : value));
 }
 
-static void add_counts(const sample_block *block, const profile *source,
-                       double *column) {
-  for (int32_t i = 0; i < block->size; i++) {
-    column[block->row[i]] += source->duration[block->sample[i]] > 0;
+// Called with a constant `which`, so that each copy has no branch on it.
+static inline void add_column(const summand *self, measure which,
+                              double *column) {
+  const profile *source = self->source;
+  for (int32_t i = 0; i < source->sample_count; i++) {
+    const int32_t stack = source->sample_stack[i];
+    const bool counts = which != MEASURE_GC ||
+                        leaf_function(source, stack) == self->gc_function;
+    if (counts && self->stack_row[stack] >= 0) {
+      column[self->stack_row[stack]] += sample_value(self, which, i);
+    }
   }
-}
-
-static void add_waits(const sample_block *block, const profile *source,
-                      double scale, double *column) {
-  for (int32_t i = 0; i < block->size; i++) {
-    const int32_t sample = block->sample[i];
-    column[block->row[i]] +=
-        or_zero((source->duration[sample] - source->cpu[sample]) * scale);
-  }
-}
-
-static void keep_leaves(sample_block *block, const profile *source,
-                        int32_t function) {
-  int32_t kept = 0;
-  for (int32_t i = 0; function != 0 && i < block->size; i++) {
-    const int32_t sample = block->sample[kept] = block->sample[i];
-    block->row[kept] = block->row[i];
-    kept += leaf_function(source, source->sample_stack[sample]) == function;
-  }
-  block->size = kept;
 }
 
 void add_samples(const profile *source, bool real_time, double scale,
                  const int32_t *stack_row, measure_table *table) {
   const double *clock =
       real_time || source->cpu == NULL ? source->duration : source->cpu;
-  double *const *column = table->column;
-  const int32_t gc = profile_find_function(source, GC_NAME);
-  sample_block block;
-  for (int32_t next = 0; next < source->sample_count;) {
-    int32_t size = 0;
-    for (; next < source->sample_count && size < BLOCK_SAMPLES; next++) {
-      block.sample[size] = next;
-      block.row[size] = stack_row[source->sample_stack[next]];
-      size += block.row[size] >= 0;
+  for (int which = 0; which < MEASURE_COUNT; which++) {
+    double *column = table->column[which];
+    if (column == NULL) {
+      continue;
     }
-    block.size = size;
-    for (int which = 0; which < MEASURE_COUNT; which++) {
-      if (column[which] == NULL || which == MEASURE_GC) {
-        continue;
-      }
-      if (which == MEASURE_SAMPLES) {
-        add_counts(&block, source, column[which]);
-      } else if (which == MEASURE_WAIT) {
-        add_waits(&block, source, scale, column[which]);
-      } else {
-        const double *values = sample_values(source, (measure)which);
-        add_values(&block, values != NULL ? values : clock, scale,
-                   column[which]);
-      }
+    const double *values = sample_values(source, (measure)which);
+    summand self = {source, stack_row, scale, values ? values : clock, 0};
+    if (which == MEASURE_SAMPLES) {
+      add_column(&self, MEASURE_SAMPLES, column);
+    } else if (which == MEASURE_WAIT) {
+      add_column(&self, MEASURE_WAIT, column);
+    } else if (which != MEASURE_GC) {
+      add_column(&self, MEASURE_TOTAL, column);
+    } else if ((self.gc_function = profile_find_function(source, GC_NAME))) {
+      add_column(&self, MEASURE_GC, column);
     }
-    if (column[MEASURE_GC] != NULL) {
-      keep_leaves(&block, source, gc);
-      add_values(&block, clock, scale, column[MEASURE_GC]);
+  }
+}
+
+void sum_into_parents(const int32_t *parent, int32_t rows, double *column) {
+  for (int32_t row = rows - 1; row > 0; row--) {
+    if (parent[row] >= 0) {
+      column[parent[row]] += column[row];
     }
   }
 }
 
 void add_callees(const int32_t *parent, int32_t rows, measure_table *table) {
   for (int which = 0; which < MEASURE_COUNT; which++) {
-    double *column = table->column[which];
-    if (column == NULL || which == MEASURE_SELF) {
-      continue;
-    }
-    for (int32_t row = rows - 1; row > 0; row--) {
-      if (parent[row] >= 0) {
-        column[parent[row]] += column[row];
-      }
+    if (table->column[which] != NULL && which != MEASURE_SELF) {
+      sum_into_parents(parent, rows, table->column[which]);
     }
   }
 }

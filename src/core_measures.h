@@ -31,8 +31,10 @@ bool has_measure(const profile *source, measure which);
 void add_samples(const profile *source, bool real_time, double scale,
                  const int32_t *stack_row, measure_table *table);
 
-// Adds each row into its parent, in every column but `self`. A parent comes
-// before its children; -1 is none.
+// Adds each row into its parent, which comes before it; -1 is none.
+void sum_into_parents(const int32_t *parent, int32_t rows, double *column);
+
+// The same in every column but `self`.
 void add_callees(const int32_t *parent, int32_t rows, measure_table *table);
 
 #endif

@@ -1,19 +1,17 @@
 #include "core_paths.h"
 
-void sum_above(parent_list tree, const double *values, double *result) {
+void sum_above(parent_list tree, double *values) {
   for (int32_t i = 0; i < tree.nodes; i++) {
-    const int32_t parent = tree.parent[i];
-    result[i] = values[i] + (parent > 0 ? result[parent - 1] : 0);
+    if (tree.parent[i] > 0) {
+      values[i] += values[tree.parent[i] - 1];
+    }
   }
 }
 
-void sum_below(parent_list tree, const double *values, double *result) {
-  for (int32_t i = 0; i < tree.nodes; i++) {
-    result[i] = values[i];
-  }
+void sum_below(parent_list tree, double *values) {
   for (int32_t i = tree.nodes - 1; i > 0; i--) {
     if (tree.parent[i] > 0) {
-      result[tree.parent[i] - 1] += result[i];
+      values[tree.parent[i] - 1] += values[i];
     }
   }
 }

@@ -1,5 +1,5 @@
 // Passes along the paths of a tree in which a parent is an earlier node or
-// none. Each fills `result`, which has an item for each node.
+// none. Every array has an item for each node.
 #ifndef PROFTREE_CORE_PATHS_H
 #define PROFTREE_CORE_PATHS_H
 
@@ -10,11 +10,11 @@ typedef struct {
   const int32_t *parent;
 } parent_list;
 
-// The sum of a node's value and its ancestors'.
-void sum_above(parent_list tree, const double *values, double *result);
+// Adds to each node's value its ancestors'.
+void sum_above(parent_list tree, double *values);
 
-// The sum of a node's value and its descendants'.
-void sum_below(parent_list tree, const double *values, double *result);
+// Adds to each node's value its descendants'.
+void sum_below(parent_list tree, double *values);
 
 // The innermost flagged node on the way to a node, itself included, or 0.
 void find_nearest(parent_list tree, const int32_t *flags, int32_t *result);

@@ -75,7 +75,8 @@ static void put_sample(encoder *self, const pprof_profile *source, int32_t i) {
   if (!has_value) {
     return;
   }
-  for (int32_t node = i + 1; node > 0; node = source->tree.parent[node - 1]) {
+  for (int32_t node = source->sample_node[i]; node > 0;
+       node = source->tree.parent[node - 1]) {
     if (source->node_location[node - 1] > 0) {
       put_varint(&self->part, (uint64_t)source->node_location[node - 1]);
     }
@@ -123,7 +124,7 @@ status encode_pprof(const pprof_profile *source, byte_vector *out) {
     put_id(&self.item, TYPE_UNIT, source->type_unit[type]);
     put_part(&self.whole, PROFILE_SAMPLE_TYPE, &self.item);
   }
-  for (int32_t i = 0; i < source->tree.nodes && !self.whole.failed; i++) {
+  for (int32_t i = 0; i < source->sample_count && !self.whole.failed; i++) {
     put_sample(&self, source, i);
   }
   put_symbols(&self, source);

@@ -22,10 +22,13 @@ typedef struct {
   const int32_t *location_function;
   const int32_t *location_line;
 
-  // A node with any value is a sample; its stack is the locations above it.
   parent_list tree;
   const int32_t *node_location; // none for a node that is left out
-  const double *const *values;  // by type, then node
+
+  // A sample's stack is the locations from its node up.
+  int32_t sample_count;
+  const int32_t *sample_node;
+  const double *const *values; // by type, then sample
 } pprof_profile;
 
 status encode_pprof(const pprof_profile *source, byte_vector *out);

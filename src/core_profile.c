@@ -2,13 +2,15 @@
 
 #include <string.h>
 
-static bool all_within(const int32_t *ids, int32_t count, int32_t low,
-                       int32_t high) {
-  bool within = true;
+// An id below `low` wraps round to more than any count.
+bool all_within(const int32_t *ids, int32_t count, int32_t low, int32_t high) {
+  const uint32_t choices = (uint32_t)(high - low + 1);
   for (int32_t i = 0; i < count; i++) {
-    within &= (ids[i] >= low) & (ids[i] <= high);
+    if ((uint32_t)ids[i] - (uint32_t)low >= choices) {
+      return false;
+    }
   }
-  return within;
+  return true;
 }
 
 // As all_within() from 1, but R's NA is allowed too.
@@ -21,12 +23,12 @@ static bool all_ids(const int32_t *ids, int32_t count, int32_t high) {
 }
 
 bool profile_is_valid(const profile *self, int32_t file_count) {
-  bool ordered = true;
   for (int32_t i = 0; i < self->stack_count; i++) {
-    ordered &= (self->stack_parent[i] >= 0) & (self->stack_parent[i] <= i);
+    if ((uint32_t)self->stack_parent[i] > (uint32_t)i) {
+      return false;
+    }
   }
-  return ordered &&
-         all_ids(self->frame_function, self->frame_count,
+  return all_ids(self->frame_function, self->frame_count,
                  self->function_count) &&
          all_ids(self->frame_file, self->frame_count, file_count) &&
          all_within(self->stack_frame, self->stack_count, 1,
@@ -37,7 +39,7 @@ bool profile_is_valid(const profile *self, int32_t file_count) {
 
 int32_t profile_find_function(const profile *self, const char *name) {
   for (int32_t i = 0; i < self->function_count; i++) {
-    if (!self->function_is_native[i] &&
+    if (self->function_name[i][0] == name[0] && !self->function_is_native[i] &&
         strcmp(self->function_name[i], name) == 0) {
       return i + 1;
     }

@@ -44,6 +44,8 @@ typedef struct {
   bool rooted; // the outermost frames are the root itself
 } view_options;
 
+bool all_within(const int32_t *ids, int32_t count, int32_t low, int32_t high);
+
 // Whether every id points into its table. Nothing else in the core checks.
 bool profile_is_valid(const profile *self, int32_t file_count);
 

@@ -1,67 +1,61 @@
 #include "core_rows.h"
 
-#include <string.h>
-
 // Samples repeat their stacks, so printed paths are kept, up to this much.
 enum { CACHE_BYTES = 32 << 20 };
 
-// A size counts a separator for every label, which is one too many.
-void measure_paths(text_column *column) {
+static bool spell_path(text_column *column, int32_t node, byte_vector *out) {
   path_tree *paths = &column->paths;
-  for (int32_t i = 0; i < paths->nodes; i++) {
-    const int32_t parent = paths->parent[i];
-    size_t size = parent > 0 ? paths->entries[parent - 1].size : 0;
-    if (paths->label[i] > 0) {
-      size += column->labels[paths->label[i] - 1].size + paths->separator.size;
-    }
-    paths->entries[i] = (path_entry){size, 0};
+  id_vector *labels = &paths->on_path;
+  bool ok = true;
+  for (labels->size = 0; ok && node > 0; node = paths->tree.parent[node - 1]) {
+    ok = paths->label[node - 1] <= 0 ||
+         VECTOR_PUSH(*labels, paths->label[node - 1]);
   }
-}
-
-static void fill_path(const text_column *column, int32_t node, char *start) {
-  const path_tree *paths = &column->paths;
-  const span separator = paths->separator;
-  const size_t size = paths->entries[node - 1].size;
-  for (size_t done = 0; node > 0; node = paths->parent[node - 1]) {
-    if (paths->label[node - 1] > 0) {
-      const span label = column->labels[paths->label[node - 1] - 1];
-      const size_t step = label.size + separator.size;
-      char *at = start + (paths->leaf_first ? done : size - done - step);
-      memcpy(at, label.data, label.size);
-      for (size_t i = 0; i < separator.size; i++) {
-        at[label.size + i] = separator.data[i];
-      }
-      done += step;
-    }
+  for (size_t i = 0; ok && i < labels->size; i++) {
+    const size_t place = paths->leaf_first ? i : labels->size - 1 - i;
+    ok = (i == 0 || paths->separator == '\0' ||
+          VECTOR_PUSH(*out, paths->separator)) &&
+         print_text(column->labels[labels->at[place] - 1], out);
   }
+  return ok;
 }
 
 static bool print_path(text_column *column, int32_t node, byte_vector *out) {
   path_tree *paths = &column->paths;
-  if (node <= 0 || paths->entries[node - 1].size == 0) {
-    return true;
+  if (paths->uses == NULL) {
+    paths->uses = calloc((size_t)paths->tree.nodes + 1, sizeof *paths->uses);
+    if (paths->uses == NULL || !VECTOR_PUSH(paths->ends, 0)) {
+      return false;
+    }
   }
-  path_entry *entry = &paths->entries[node - 1];
-  const size_t size = entry->size - paths->separator.size;
-  if (entry->offset != 0) {
-    return bytes_append(out, (span){paths->cache.at + entry->offset - 1, size});
+  int32_t *uses = &paths->uses[node > 0 ? node : 0];
+  if (*uses > 1) {
+    const int32_t *ends = &paths->ends.at[*uses - 2];
+    return print_text(
+        (span){paths->cache.at + ends[0], (size_t)(ends[1] - ends[0])}, out);
   }
-  if (!VECTOR_RESERVE(*out, out->size + entry->size)) {
+  const size_t start = out->size;
+  if (!spell_path(column, node, out)) {
     return false;
   }
-  const span path = {out->at + out->size, size};
-  fill_path(column, node, out->at + out->size);
-  out->size += size;
-  const size_t offset = paths->cache.size;
-  if (offset + size < CACHE_BYTES && bytes_append(&paths->cache, path)) {
-    entry->offset = offset + 1;
+  const size_t size = out->size - start;
+  if (*uses == 0 || size == 0 || paths->cache.size + size > CACHE_BYTES) {
+    *uses = 1;
+    return true;
   }
-  return true;
+  *uses = (int32_t)paths->ends.size + 1;
+  return bytes_append(&paths->cache, (span){out->at + start, size}) &&
+         VECTOR_PUSH(paths->ends, (int32_t)paths->cache.size);
 }
 
-static bool print_number(int64_t number, byte_vector *out) {
-  char digits[24];
-  char *const end = digits + sizeof digits;
+bool print_number(int64_t number, byte_vector *out) {
+  enum { LONGEST = 24 };
+  if (!VECTOR_RESERVE(*out, out->size + LONGEST)) {
+    return false;
+  }
+  // With room after the digits, the copy has a fixed size and needs no call.
+  char digits[2 * LONGEST] = {0};
+  char *const end = digits + LONGEST;
   char *at = end;
   uint64_t rest = (uint64_t)(number < 0 ? -number : number);
   do {
@@ -71,16 +65,18 @@ static bool print_number(int64_t number, byte_vector *out) {
   if (number < 0) {
     *--at = '-';
   }
-  return bytes_append(out, (span){at, (size_t)(end - at)});
+  memcpy(out->at + out->size, at, LONGEST);
+  out->size += (size_t)(end - at);
+  return true;
 }
 
 static bool print_item(text_column *column, size_t row, byte_vector *out) {
   switch (column->kind) {
   case COLUMN_TEXT:
-    return bytes_append(out, column->labels[row]);
+    return print_text(column->labels[row], out);
   case COLUMN_LOOKUP:
     return column->ids[row] <= 0 ||
-           bytes_append(out, column->labels[column->ids[row] - 1]);
+           print_text(column->labels[column->ids[row] - 1], out);
   case COLUMN_PATH:
     return print_path(column, column->ids[row], out);
   case COLUMN_INTEGER:
@@ -97,4 +93,11 @@ bool print_row(text_column *columns, size_t count, size_t row,
     ok = print_item(&columns[i], columns[i].is_constant ? 0 : row, out);
   }
   return ok;
+}
+
+void text_column_free(text_column *column) {
+  free(column->paths.uses);
+  free(column->paths.ends.at);
+  free(column->paths.cache.at);
+  free(column->paths.on_path.at);
 }

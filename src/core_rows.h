@@ -3,23 +3,21 @@
 #ifndef PROFTREE_CORE_ROWS_H
 #define PROFTREE_CORE_ROWS_H
 
-#include "core_base.h"
+#include <string.h>
 
-// Where a node's path is in its column's cache.
-typedef struct {
-  size_t size;
-  size_t offset; // plus 1, or 0 if it is not there
-} path_entry;
+#include "core_paths.h"
 
 // A tree whose nodes print as the labels on the way to them.
 typedef struct {
-  int32_t nodes;
-  const int32_t *parent; // an earlier node, or none
-  const int32_t *label;  // none for a node that is left out
-  span separator;
+  parent_list tree;
+  const int32_t *label; // none for a node that is left out
+  char separator;       // or '\0'
   bool leaf_first;
-  path_entry *entries; // by node; the caller's memory
-  byte_vector cache;   // the caller frees it
+  // These start as zeros, and belong to the column.
+  int32_t *uses;     // by node: 0, 1, or 2 plus its place in `ends`
+  id_vector ends;    // of the paths in `cache`
+  byte_vector cache; // of paths that were printed more than once
+  id_vector on_path; // the labels of the one being printed
 } path_tree;
 
 typedef enum {
@@ -39,12 +37,22 @@ typedef struct {
   path_tree paths;
 } text_column;
 
-// Call this once before printing a column of paths.
-void measure_paths(text_column *column);
+void text_column_free(text_column *column);
 
-// Returns false if memory ran out.
+// Each of these returns false if memory ran out.
 bool print_row(text_column *columns, size_t count, size_t row,
                byte_vector *out);
+bool print_number(int64_t number, byte_vector *out);
+
+// As bytes_append(), but inline: there are millions of short texts.
+static inline bool print_text(span text, byte_vector *out) {
+  if (!VECTOR_RESERVE(*out, out->size + text.size + 1)) {
+    return false;
+  }
+  memcpy(out->at + out->size, text.data, text.size);
+  out->size += text.size;
+  return true;
+}
 
 // The nearest whole number that fits; 0 for NaN.
 static inline int64_t whole_number(double value) {

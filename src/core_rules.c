@@ -135,17 +135,35 @@ static const fold_rule rules[] = {
 
 static const fold_rule *const rules_end = rules + COUNT_OF(rules);
 
-const fold_rule *first_rule(const char *name) {
+enum { BUCKETS = 1024 };
+
+// Tells most names from every rule's without comparing them.
+static size_t bucket_of(const char *name, size_t size) {
+  const size_t first = (unsigned char)name[0];
+  const size_t last = (unsigned char)name[size > 0 ? size - 1 : 0];
+  return ((first * 31 + last) * 31 + size) % BUCKETS;
+}
+
+static const char *without_package(const char *name) {
   const char *colon = strrchr(name, ':');
-  if (colon != NULL && colon > name && colon[-1] == ':') {
-    name = colon + 1;
+  return colon != NULL && colon > name && colon[-1] == ':' ? colon + 1 : name;
+}
+
+void find_rules(const char *const *names, int32_t count,
+                const fold_rule **first) {
+  const fold_rule *earliest[BUCKETS] = {NULL};
+  for (size_t i = COUNT_OF(rules); i-- > 0;) {
+    earliest[bucket_of(rules[i].name, strlen(rules[i].name))] = &rules[i];
   }
-  for (const fold_rule *rule = rules; rule < rules_end; rule++) {
-    if (rule->name[0] == name[0] && strcmp(rule->name, name) == 0) {
-      return rule;
+  for (int32_t i = 0; i < count; i++) {
+    const char *name = without_package(names[i]);
+    const fold_rule *rule = earliest[bucket_of(name, strlen(name))];
+    while (rule != NULL &&
+           (rule->name[0] != name[0] || strcmp(rule->name, name) != 0)) {
+      rule = rule + 1 < rules_end ? rule + 1 : NULL;
     }
+    first[i] = rule;
   }
-  return NULL;
 }
 
 fold_rule applicable_rule(const fold_rule *first, fold_context context) {

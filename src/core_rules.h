@@ -36,8 +36,9 @@ typedef struct {
   fold_context then;
 } fold_rule;
 
-// The first rule for a name, with or without its `package::`, or null.
-const fold_rule *first_rule(const char *name);
+// The `first` rule for each name, with or without its `package::`, or null.
+void find_rules(const char *const *names, int32_t count,
+                const fold_rule **first);
 
 // The rule that applies here, among those from `first` on with its name.
 fold_rule applicable_rule(const fold_rule *first, fold_context context);

@@ -73,7 +73,7 @@ static bool keep_places(merger *self, int32_t from, int32_t to) {
 
 // Touches only the levels that differ from the last sample's.
 static void move_to(merger *self, int32_t leaf) {
-  const int32_t *parent = self->source->parent;
+  const int32_t *parent = self->source->tree.parent;
   const int32_t levels = self->depth[leaf - 1] + 1;
   int32_t shared = levels;
   for (int32_t row = leaf; shared > 0 && (shared > self->levels ||
@@ -96,7 +96,15 @@ static void move_to(merger *self, int32_t leaf) {
 
 static void add_sample(merger *self, int32_t i) {
   const span_source *source = self->source;
-  const double start = source->end[i] - source->length[i];
+  double length = source->length[i];
+  double start = source->end[i] - length;
+  if (source->ticks != 0) {
+    start = rint(start * source->ticks);
+    length = rint(source->end[i] * source->ticks) - start;
+  }
+  if (!(length > 0) || source->row[i] <= 0 || source->lane[i] <= 0) {
+    return;
+  }
   if (self->levels == 0 || source->lane[i] != self->lane) {
     end_lane(self);
     self->lane = source->lane[i];
@@ -106,18 +114,18 @@ static void add_sample(merger *self, int32_t i) {
     self->now = start;
   }
   move_to(self, source->row[i]);
-  self->now += source->length[i];
+  self->now += length;
 }
 
 status merge_samples(const span_source *source, span_vector *spans) {
   merger self = {.source = source, .spans = spans};
-  self.depth = calloc((size_t)source->rows + 1, sizeof *self.depth);
+  self.depth = calloc((size_t)source->tree.nodes + 1, sizeof *self.depth);
   if (self.depth == NULL) {
     return STATUS_NO_MEMORY;
   }
   int32_t deepest = 0;
-  for (int32_t i = 0; i < source->rows; i++) {
-    const int32_t parent = source->parent[i];
+  for (int32_t i = 0; i < source->tree.nodes; i++) {
+    const int32_t parent = source->tree.parent[i];
     self.depth[i] = parent > 0 ? self.depth[parent - 1] + 1 : 0;
     deepest = self.depth[i] > deepest ? self.depth[i] : deepest;
   }
@@ -126,9 +134,7 @@ status merge_samples(const span_source *source, span_vector *spans) {
   self.place = calloc((size_t)deepest + 1, sizeof *self.place);
   self.failed = self.open == NULL || self.bins == NULL || self.place == NULL;
   for (int32_t i = 0; i < source->samples && !self.failed; i++) {
-    if (source->length[i] > 0 && source->row[i] > 0) {
-      add_sample(&self, i);
-    }
+    add_sample(&self, i);
   }
   end_lane(&self);
   free(self.depth);

@@ -4,7 +4,7 @@
 #ifndef PROFTREE_CORE_SPANS_H
 #define PROFTREE_CORE_SPANS_H
 
-#include "core_base.h"
+#include "core_paths.h"
 
 typedef struct {
   int32_t row; // in the tree, or 0 for a bin of spans too short to keep
@@ -17,8 +17,7 @@ typedef struct {
 typedef VECTOR(time_span) span_vector;
 
 typedef struct {
-  int32_t rows;
-  const int32_t *parent; // an earlier row, or none
+  parent_list tree;
 
   // Each lane's samples are together, in time order.
   int32_t samples;
@@ -29,6 +28,8 @@ typedef struct {
 
   // Spans shorter than `bin` are summed by depth, in bins of that length.
   double bin;
+  // If not 0, times are rounded to this many ticks a second, and are in ticks.
+  double ticks;
 } span_source;
 
 // Adds to `spans`: without bins, in order of their starts, callers first.

@@ -39,8 +39,20 @@ static bool find_outermost(keyed_tree tree, int32_t *outermost) {
   return ok;
 }
 
-// Reuses `innermost` for the innermost key at or above each node.
-static void add_self(keyed_tree tree, const double *by_node, int32_t *innermost,
+// Leaves `by_node` as zeros, for the next measure.
+static void add_total(keyed_tree tree, const int32_t *outermost,
+                      double *by_node, double *by_key) {
+  sum_into_parents(tree.parent, tree.nodes, by_node);
+  for (int32_t node = 0; node < tree.nodes; node++) {
+    if (outermost[node] > 0) {
+      by_key[outermost[node] - 1] += by_node[node];
+    }
+    by_node[node] = 0;
+  }
+}
+
+// `innermost` is room for the innermost key at or above each node.
+static void add_self(keyed_tree tree, int32_t *innermost, double *by_node,
                      double *by_key) {
   for (int32_t node = 0; node < tree.nodes; node++) {
     const int32_t parent = tree.parent[node];
@@ -54,37 +66,27 @@ static void add_self(keyed_tree tree, const double *by_node, int32_t *innermost,
 
 status total_by_key(const profile *source, bool real_time, double scale,
                     keyed_tree tree, measure_table *totals) {
-  const size_t nodes = (size_t)tree.nodes;
-  measure_table by_node = {0};
-  int32_t *keys = calloc(nodes, sizeof *keys);
+  if (tree.keys == 0) {
+    return STATUS_OK;
+  }
+  int32_t *keys = calloc((size_t)tree.nodes, sizeof *keys);
   bool ok = keys != NULL && find_outermost(tree, keys);
+  double *by_node = calloc((size_t)tree.nodes, sizeof *by_node);
+  ok = ok && by_node != NULL;
   for (int which = 0; ok && which < MEASURE_COUNT; which++) {
-    if (totals->column[which] != NULL) {
-      by_node.column[which] = calloc(nodes, sizeof(double));
-      ok = by_node.column[which] != NULL;
+    if (totals->column[which] != NULL && which != MEASURE_SELF) {
+      measure_table one = {0};
+      one.column[which] = by_node;
+      add_samples(source, real_time, scale, tree.stack_node, &one);
+      add_total(tree, keys, by_node, totals->column[which]);
     }
   }
-  if (ok) {
-    add_samples(source, real_time, scale, tree.stack_node, &by_node);
-    add_callees(tree.parent, tree.nodes, &by_node);
+  if (ok && totals->column[MEASURE_SELF] != NULL) {
+    measure_table self = {.column[MEASURE_SELF] = by_node};
+    add_samples(source, real_time, scale, tree.stack_node, &self);
+    add_self(tree, keys, by_node, totals->column[MEASURE_SELF]);
   }
-  for (int which = 0; ok && which < MEASURE_COUNT; which++) {
-    if (by_node.column[which] == NULL || which == MEASURE_SELF) {
-      continue;
-    }
-    for (int32_t node = 0; node < tree.nodes; node++) {
-      if (keys[node] > 0) {
-        totals->column[which][keys[node] - 1] += by_node.column[which][node];
-      }
-    }
-  }
-  if (ok && by_node.column[MEASURE_SELF] != NULL) {
-    add_self(tree, by_node.column[MEASURE_SELF], keys,
-             totals->column[MEASURE_SELF]);
-  }
-  for (int which = 0; which < MEASURE_COUNT; which++) {
-    free(by_node.column[which]);
-  }
+  free(by_node);
   free(keys);
   return ok ? STATUS_OK : STATUS_NO_MEMORY;
 }

@@ -1,5 +1,7 @@
 #include "core_tree.h"
 
+#include <string.h>
+
 #include "core_measures.h"
 
 // Turns the tree bottom up: each sampled path is entered innermost frame first.
@@ -32,8 +34,8 @@ static status invert(const profile *source, folded_tree *tree) {
     }
     flipped_node[leaf] = path;
   }
-  flipped.recursion.at = calloc((size_t)node_count(&flipped), sizeof(int32_t));
-  ok = ok && flipped.recursion.at != NULL;
+  flipped.recursion = calloc((size_t)node_count(&flipped), sizeof(int32_t));
+  ok = ok && flipped.recursion != NULL;
   for (int32_t stack = 0; ok && stack <= source->stack_count; stack++) {
     if (tree->stack_node[stack] != NOT_SAMPLED) {
       tree->stack_node[stack] = flipped_node[tree->stack_node[stack]];
@@ -47,105 +49,123 @@ static status invert(const profile *source, folded_tree *tree) {
   return ok ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
+// A node that has siblings, and so needs ranking.
 typedef struct {
-  double time;
+  uint64_t time; // from time_key()
   int32_t node;
+  int32_t size;
 } ranked_node;
 
-// Equal times keep the order in which the paths first appeared.
-static int hotter_first(const void *left, const void *right) {
-  const ranked_node *a = left;
-  const ranked_node *b = right;
-  if (a->time != b->time) {
-    return a->time > b->time ? -1 : 1;
-  }
-  return a->node < b->node ? -1 : 1;
+enum { KEY_BITS = 48 };
+
+// A positive double's bits sort as it does. The last few are rounded off, so
+// that the order in which equal times were added up does not rank them.
+static uint64_t time_key(double time) {
+  uint64_t bits = 0;
+  memcpy(&bits, &time, sizeof bits);
+  return ((bits >> (63 - KEY_BITS)) + 1) >> 1;
 }
 
+// A stable radix sort by time, shortest first. Returns whichever of the two
+// arrays ends up with the result.
+static ranked_node *sort_by_time(ranked_node *nodes, ranked_node *spare,
+                                 size_t count) {
+  for (int shift = 0; shift < KEY_BITS; shift += 8) {
+    size_t next[UINT8_MAX + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+      next[(uint8_t)(nodes[i].time >> shift)]++;
+    }
+    for (size_t digit = 0, start = 0; digit <= UINT8_MAX; digit++) {
+      start += next[digit];
+      next[digit] = start - next[digit];
+    }
+    for (size_t i = 0; i < count; i++) {
+      spare[next[(uint8_t)(nodes[i].time >> shift)]++] = nodes[i];
+    }
+    ranked_node *const sorted = spare;
+    spare = nodes;
+    nodes = sorted;
+  }
+  return nodes;
+}
+
+// By node. The steps below fill these in turn.
 typedef struct {
-  int32_t nodes;
-  int32_t *parent;
+  const folded_tree *folded;
   double *time;
-  int32_t *size;  // rows in the node's subtree; 0 if no sample is under it
-  int32_t *first; // where its children start in `children`
-  int32_t *row;   // its place in the table
-  ranked_node *children;
+  int32_t *size; // rows in the node's subtree; 0 if no sample is under it
+  int32_t *row;  // at first, how far it is from its parent's
 } layout;
 
 static void measure_nodes(const profile *source, view_options view,
-                          const folded_tree *folded, layout *self) {
-  for (int32_t node = 0; node < self->nodes; node++) {
-    self->parent[node] = node_parent(folded, node);
-  }
+                          layout *self) {
+  const folded_tree *folded = self->folded;
   measure_table times = {.column[MEASURE_TOTAL] = self->time};
   add_samples(source, view.real_time, 1, folded->stack_node, &times);
-  add_callees(self->parent, self->nodes, &times);
   self->size[0] = 1;
   for (int32_t i = 0; i < source->sample_count; i++) {
     self->size[folded->stack_node[source->sample_stack[i]]] = 1;
   }
-  for (int32_t node = self->nodes - 1; node > 0; node--) {
-    const int32_t parent = self->parent[node];
+  for (int32_t node = node_count(folded) - 1; node > 0; node--) {
+    const int32_t parent = node_parent(folded, node);
     if (self->size[node] > 0 && parent >= 0) {
+      self->time[parent] += self->time[node];
       self->size[parent] += self->size[node] + (self->size[parent] == 0);
-      self->first[parent]++;
     }
   }
 }
 
-static void place_nodes(const folded_tree *folded, layout *self) {
-  for (int32_t node = 1; node <= self->nodes; node++) {
-    self->first[node] += self->first[node - 1];
-  }
-  for (int32_t node = self->nodes - 1; node > 0; node--) {
-    if (self->size[node] > 0 && self->parent[node] >= 0) {
-      self->children[--self->first[self->parent[node]]] =
-          (ranked_node){self->time[node], node};
+// Children fill their parent's rows from the end, the coldest first, which uses
+// up its `size` down to 1. Equal times keep the order of first appearance.
+static bool rank_siblings(layout *self) {
+  VECTOR(ranked_node) ranked = {0};
+  bool ok = true;
+  for (int32_t node = node_count(self->folded) - 1; ok && node > 0; node--) {
+    const int32_t parent = node_parent(self->folded, node);
+    ranked_node item = {0, node, self->size[node]};
+    self->row[node] = 1;
+    if (parent >= 0 && item.size > 0 && item.size + 1 < self->size[parent]) {
+      item.time = time_key(self->time[node]);
+      ok = VECTOR_PUSH(ranked, item);
     }
   }
-  if (folded->workers != 0) {
-    self->row[folded->workers] = self->size[0];
-  }
-  for (int32_t node = 0; node < self->nodes; node++) {
-    ranked_node *children = self->children + self->first[node];
-    const int32_t count = self->first[node + 1] - self->first[node];
-    if (count > 1) {
-      qsort(children, (size_t)count, sizeof *children, hotter_first);
-    }
-    int32_t row = self->row[node] + 1;
-    for (int32_t i = 0; i < count; i++) {
-      self->row[children[i].node] = row;
-      row += self->size[children[i].node];
+  ok = ok && VECTOR_RESERVE(ranked, 2 * ranked.size);
+  if (ok && ranked.size > 0) {
+    const ranked_node *sorted =
+        sort_by_time(ranked.at, ranked.at + ranked.size, ranked.size);
+    for (size_t i = 0; i < ranked.size; i++) {
+      int32_t *left = &self->size[node_parent(self->folded, sorted[i].node)];
+      self->row[sorted[i].node] = *left -= sorted[i].size;
     }
   }
+  free(ranked.at);
+  return ok;
 }
 
-static bool fill_rows(const profile *source, const folded_tree *folded,
-                      const layout *self, call_tree *tree) {
-  tree->rows =
-      self->size[0] + (folded->workers != 0 ? self->size[folded->workers] : 0);
-  int32_t **columns[] = {&tree->parent, &tree->function, &tree->recursion,
-                         &tree->site};
-  for (size_t i = 0; i < COUNT_OF(columns); i++) {
-    *columns[i] = calloc((size_t)tree->rows, sizeof(int32_t));
-    if (*columns[i] == NULL) {
-      return false;
-    }
+static bool fill_rows(layout *self, int32_t main_rows, call_tree *tree) {
+  const folded_tree *folded = self->folded;
+  tree->parent = malloc((size_t)tree->rows * sizeof *tree->parent);
+  tree->function = malloc((size_t)tree->rows * sizeof *tree->function);
+  tree->recursion = calloc((size_t)tree->rows, sizeof *tree->recursion);
+  if (tree->parent == NULL || tree->function == NULL ||
+      tree->recursion == NULL) {
+    return false;
   }
-  for (int32_t node = 0; node < self->nodes; node++) {
-    if (self->size[node] > 0) {
-      const int32_t row = self->row[node];
-      const int32_t parent = self->parent[node];
-      tree->parent[row] = parent < 0 ? -1 : self->row[parent];
-      tree->function[row] = node_function(folded, node);
-      tree->recursion[row] = folded->recursion.at[node];
+  for (int32_t node = 0; node < node_count(folded); node++) {
+    const int32_t parent = node_parent(folded, node);
+    if (self->size[node] == 0) {
+      self->row[node] = NOT_SAMPLED;
+      continue;
     }
-  }
-  for (int32_t stack = 0; stack <= source->stack_count; stack++) {
-    const int32_t node = tree->stack_row[stack];
-    tree->stack_row[stack] = node != NOT_SAMPLED && self->size[node] > 0
-                                 ? self->row[node]
-                                 : NOT_SAMPLED;
+    const int32_t above = parent < 0 ? -1 : self->row[parent];
+    const int32_t root_row = node == 0 ? 0 : main_rows;
+    const int32_t row = parent < 0 ? root_row : above + self->row[node];
+    self->row[node] = row;
+    tree->parent[row] = above;
+    tree->function[row] = node_function(folded, node);
+    if (folded->recursion[node] > 0) {
+      tree->recursion[row] = folded->recursion[node];
+    }
   }
   return true;
 }
@@ -153,28 +173,29 @@ static bool fill_rows(const profile *source, const folded_tree *folded,
 static bool order_rows(const profile *source, view_options view,
                        folded_tree *folded, call_tree *tree) {
   const size_t nodes = (size_t)node_count(folded);
-  layout self = {node_count(folded),
+  layout self = {folded, calloc(nodes, sizeof(double)),
                  calloc(nodes, sizeof(int32_t)),
-                 calloc(nodes, sizeof(double)),
-                 calloc(nodes, sizeof(int32_t)),
-                 calloc(nodes + 1, sizeof(int32_t)),
-                 calloc(nodes, sizeof(int32_t)),
-                 calloc(nodes, sizeof(ranked_node))};
-  bool ok = self.parent != NULL && self.time != NULL && self.size != NULL &&
-            self.first != NULL && self.row != NULL && self.children != NULL;
+                 malloc(nodes * sizeof(int32_t))};
+  bool ok = self.time != NULL && self.size != NULL && self.row != NULL;
+  int32_t main_rows = 0;
   if (ok) {
-    measure_nodes(source, view, folded, &self);
-    place_nodes(folded, &self);
-    tree->stack_row = folded->stack_node;
-    folded->stack_node = NULL;
-    ok = fill_rows(source, folded, &self, tree);
+    measure_nodes(source, view, &self);
+    main_rows = self.size[0];
+    tree->rows =
+        main_rows + (folded->workers != 0 ? self.size[folded->workers] : 0);
+    ok = rank_siblings(&self);
   }
-  free(self.parent);
   free(self.time);
+  ok = ok && fill_rows(&self, main_rows, tree);
+  tree->stack_row = folded->stack_node;
+  folded->stack_node = NULL;
+  for (int32_t stack = 0; ok && stack <= source->stack_count; stack++) {
+    if (tree->stack_row[stack] != NOT_SAMPLED) {
+      tree->stack_row[stack] = self.row[tree->stack_row[stack]];
+    }
+  }
   free(self.size);
-  free(self.first);
   free(self.row);
-  free(self.children);
   return ok;
 }
 
@@ -183,9 +204,10 @@ static bool choose_sites(const profile *source, const int32_t *stack_site,
                          call_tree *tree) {
   double *time = calloc((size_t)source->stack_count + 1, sizeof *time);
   int32_t *best = calloc((size_t)tree->rows, sizeof *best);
+  tree->site = calloc((size_t)tree->rows, sizeof *tree->site);
   pair_table sites = {0};
   double_vector site_time = {0};
-  bool ok = time != NULL && best != NULL &&
+  bool ok = time != NULL && best != NULL && tree->site != NULL &&
             VECTOR_RESERVE(site_time, (size_t)tree->rows) &&
             site_time.at != NULL;
   for (int32_t i = 0; ok && i < source->sample_count; i++) {

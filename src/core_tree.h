@@ -11,7 +11,7 @@ typedef struct {
   int32_t *parent; // -1 at a root
   int32_t *function;
   int32_t *recursion;
-  int32_t *site;      // the frame of the hottest call site, or 0
+  int32_t *site;      // the hottest call site's frame or 0; null if none has
   int32_t *stack_row; // by stack, or NOT_SAMPLED
 } call_tree;
 

@@ -61,7 +61,7 @@ bool list_flag(SEXP list, const char *name) {
   SEXP flag = list_get(list, name);
   const bool is_flag = TYPEOF(flag) == LGLSXP && XLENGTH(flag) == 1 &&
                        LOGICAL_ELT(flag, 0) != NA_LOGICAL;
-  check_status(is_flag ? STATUS_OK : STATUS_MALFORMED);
+  require_shape(is_flag);
   return LOGICAL_ELT(flag, 0) != 0;
 }
 
@@ -86,8 +86,7 @@ double *add_zeros(SEXP list, R_xlen_t position, size_t size) {
 }
 
 static void check_vector(SEXP vector, int type, R_xlen_t size) {
-  const bool fits = (int)TYPEOF(vector) == type && XLENGTH(vector) == size;
-  check_status(fits ? STATUS_OK : STATUS_MALFORMED);
+  require_shape((int)TYPEOF(vector) == type && XLENGTH(vector) == size);
 }
 
 const int32_t *checked_integers(SEXP vector, R_xlen_t size) {
@@ -100,11 +99,67 @@ const double *checked_doubles(SEXP vector, R_xlen_t size) {
   return REAL_RO(vector);
 }
 
+const int32_t *checked_flags(SEXP vector, R_xlen_t size) {
+  check_vector(vector, LGLSXP, size);
+  return LOGICAL_RO(vector);
+}
+
 int32_t checked_length(SEXP vector) {
   // The margin lets the core count a few added rows without overflow.
-  const bool fits = Rf_isVector(vector) && XLENGTH(vector) < INT32_MAX - 8;
-  check_status(fits ? STATUS_OK : STATUS_MALFORMED);
+  require_shape(Rf_isVector(vector) && XLENGTH(vector) < INT32_MAX - 8);
   return (int32_t)XLENGTH(vector);
+}
+
+const int32_t *checked_ids(SEXP vector, int32_t size, int32_t limit) {
+  const int32_t *ids = checked_integers(vector, size);
+  for (int32_t i = 0; i < size; i++) {
+    require_shape(ids[i] <= limit);
+  }
+  return ids;
+}
+
+parent_list checked_parents(SEXP vector) {
+  const int32_t count = checked_length(vector);
+  const parent_list tree = {count, checked_integers(vector, count)};
+  for (int32_t i = 0; i < count; i++) {
+    require_shape(tree.parent[i] <= i);
+  }
+  return tree;
+}
+
+const span *as_spans(SEXP strings) {
+  require_shape(TYPEOF(strings) == STRSXP);
+  const int32_t count = checked_length(strings);
+  span *texts = (span *)R_alloc((size_t)count + 1, sizeof *texts);
+  for (int32_t i = 0; i < count; i++) {
+    const char *text = Rf_translateCharUTF8(STRING_ELT(strings, i));
+    texts[i] = (span){text, strlen(text)};
+  }
+  return texts;
+}
+
+int32_t greatest_id(const int32_t *ids, int32_t count) {
+  int32_t greatest = 0;
+  for (int32_t i = 0; i < count; i++) {
+    greatest = ids[i] > greatest ? ids[i] : greatest;
+  }
+  return greatest;
+}
+
+SEXP ids_to_r(const int32_t *ids, size_t count) {
+  SEXP result = Rf_allocVector(INTSXP, (R_xlen_t)count);
+  if (count > 0) {
+    memcpy(INTEGER(result), ids, count * sizeof *ids);
+  }
+  return result;
+}
+
+SEXP bytes_to_r(const byte_vector *bytes) {
+  SEXP result = Rf_allocVector(RAWSXP, (R_xlen_t)bytes->size);
+  if (bytes->size > 0) {
+    memcpy(RAW(result), bytes->at, bytes->size);
+  }
+  return result;
 }
 
 int32_t *scratch_ids(size_t count) {
@@ -112,7 +167,9 @@ int32_t *scratch_ids(size_t count) {
 }
 
 int32_t checked_id(int32_t id) {
-  check_status(id == 0 ? STATUS_NO_MEMORY : STATUS_OK);
+  if (id == 0) {
+    check_status(STATUS_NO_MEMORY);
+  }
   return id;
 }
 

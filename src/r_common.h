@@ -6,6 +6,7 @@
 #include <Rinternals.h>
 
 #include "core_intern.h"
+#include "core_paths.h"
 
 // A row of a file's table of entry points; R calls ffi_tree() as `C_tree`.
 #define ROUTINE(name, arguments)                                               \
@@ -15,6 +16,13 @@
 
 // Has R raise the classed error for any status but STATUS_OK.
 void check_status(status result);
+
+// Raises the error for a damaged profile unless the condition holds.
+static inline void require_shape(bool holds) {
+  if (!holds) {
+    check_status(STATUS_MALFORMED);
+  }
+}
 
 // The named element, or NULL if there is none or `list` is no list.
 SEXP list_get(SEXP list, const char *name);
@@ -33,7 +41,22 @@ double *add_zeros(SEXP list, R_xlen_t position, size_t size);
 // The data of a vector, after checking its type and length.
 const int32_t *checked_integers(SEXP vector, R_xlen_t size);
 const double *checked_doubles(SEXP vector, R_xlen_t size);
+const int32_t *checked_flags(SEXP vector, R_xlen_t size); // NA is below 0
 int32_t checked_length(SEXP vector);
+
+// These check the values too: ids are none or at most `limit`, and a parent is
+// none or an earlier node.
+const int32_t *checked_ids(SEXP vector, int32_t size, int32_t limit);
+parent_list checked_parents(SEXP vector);
+
+// The strings in UTF-8, which last until the entry point returns.
+const span *as_spans(SEXP strings);
+
+// 0 if all are none.
+int32_t greatest_id(const int32_t *ids, int32_t count);
+
+SEXP ids_to_r(const int32_t *ids, size_t count);
+SEXP bytes_to_r(const byte_vector *bytes);
 
 // Uninitialised memory that R frees when the entry point returns.
 int32_t *scratch_ids(size_t count);
@@ -43,7 +66,8 @@ int32_t checked_id(int32_t id);
 int32_t checked_pair(pair_table *table, int32_t first, int32_t second);
 
 static inline int32_t id_or_na(int32_t id) {
-  return id > 0 ? id : NA_INTEGER;
+  // R's NA_INTEGER is a variable, which a loop would read again each time.
+  return id > 0 ? id : INT32_MIN;
 }
 
 #endif

@@ -1,4 +1,4 @@
-// Entry points for exports and plots.
+// Entry points that write exports.
 #include <R_ext/Memory.h>
 #include <R_ext/Utils.h>
 #include <errno.h>
@@ -8,48 +8,10 @@
 
 #include "core_pprof.h"
 #include "core_rows.h"
-#include "core_spans.h"
-#include "r_measures.h"
-#include "r_profile.h"
+#include "core_trace.h"
+#include "r_spans.h"
 
 enum { WRITE_BYTES = 256 << 10 };
-
-static void require_shape(bool holds) {
-  check_status(holds ? STATUS_OK : STATUS_MALFORMED);
-}
-
-// Ids that are none or at most `limit`.
-static const int32_t *as_ids(SEXP ids, int32_t count, int32_t limit) {
-  const int32_t *id = checked_integers(ids, count);
-  bool within = true;
-  for (int32_t i = 0; i < count; i++) {
-    within &= id[i] <= limit;
-  }
-  require_shape(within);
-  return id;
-}
-
-static parent_list as_parents(SEXP parents) {
-  const int32_t count = checked_length(parents);
-  const parent_list tree = {count, checked_integers(parents, count)};
-  bool ordered = true;
-  for (int32_t i = 0; i < count; i++) {
-    ordered &= tree.parent[i] <= i;
-  }
-  require_shape(ordered);
-  return tree;
-}
-
-static const span *as_spans(SEXP strings) {
-  require_shape(TYPEOF(strings) == STRSXP);
-  const int32_t count = checked_length(strings);
-  span *texts = (span *)R_alloc((size_t)count + 1, sizeof *texts);
-  for (int32_t i = 0; i < count; i++) {
-    const char *text = Rf_translateCharUTF8(STRING_ELT(strings, i));
-    texts[i] = (span){text, strlen(text)};
-  }
-  return texts;
-}
 
 static const char *as_path(SEXP path) {
   return Rf_translateChar(Rf_asChar(path));
@@ -62,20 +24,16 @@ static int32_t read_labelled(SEXP list, text_column *column) {
   column->kind = COLUMN_LOOKUP;
   column->labels = as_spans(list_get(list, "labels"));
   if (list_get(list, "parent") != R_NilValue) {
-    const parent_list tree = as_parents(list_get(list, "parent"));
+    const parent_list tree = checked_parents(list_get(list, "parent"));
     column->kind = COLUMN_PATH;
-    column->paths =
-        (path_tree){.nodes = tree.nodes,
-                    .parent = tree.parent,
-                    .label = as_ids(list_get(list, "label"), tree.nodes, limit),
-                    .separator = *as_spans(list_get(list, "separator")),
-                    .leaf_first = list_flag(list, "leaf.first"),
-                    .entries = (path_entry *)R_alloc((size_t)tree.nodes,
-                                                     sizeof(path_entry))};
-    measure_paths(column);
+    column->paths = (path_tree){
+        .tree = tree,
+        .label = checked_ids(list_get(list, "label"), tree.nodes, limit),
+        .separator = *CHAR(Rf_asChar(list_get(list, "separator"))),
+        .leaf_first = list_flag(list, "leaf.first")};
     limit = tree.nodes;
   }
-  column->ids = as_ids(ids, checked_length(ids), limit);
+  column->ids = checked_ids(ids, checked_length(ids), limit);
   return checked_length(ids);
 }
 
@@ -97,33 +55,41 @@ static int32_t read_column(SEXP values, text_column *column) {
   }
 }
 
+// Appends rows to a file: of `columns` if there are any, otherwise of `events`.
 typedef struct {
   const char *path;
+  size_t rows;
   text_column *columns;
   size_t column_count;
-  size_t rows;
+  trace events;
+  span_source samples; // that the events are made from
   FILE *file;
   byte_vector buffer;
-} rows_job;
+} write_job;
 
-static void free_rows_job(void *data) {
-  rows_job *job = data;
+static void free_write_job(void *data) {
+  write_job *job = data;
   if (job->file != NULL) {
     (void)fclose(job->file);
   }
   for (size_t i = 0; i < job->column_count; i++) {
-    free(job->columns[i].paths.cache.at);
+    text_column_free(&job->columns[i]);
   }
+  free(job->events.spans.at);
+  free(job->events.ends_early);
   free(job->buffer.at);
 }
 
-static SEXP run_rows_job(void *data) {
-  rows_job *job = data;
+// Returns NULL, or the system's reason for failing.
+static SEXP write_rows(void *data) {
+  write_job *job = data;
   byte_vector *buffer = &job->buffer;
   job->file = fopen(job->path, "ab");
   bool ok = job->file != NULL;
   for (size_t row = 0; ok && row < job->rows; row++) {
-    if (!print_row(job->columns, job->column_count, row, buffer)) {
+    if (!(job->column_count > 0
+              ? print_row(job->columns, job->column_count, row, buffer)
+              : print_event(&job->events, row, buffer))) {
       check_status(STATUS_NO_MEMORY);
     }
     if (buffer->size >= (row + 1 < job->rows ? WRITE_BYTES : 1)) {
@@ -139,10 +105,9 @@ static SEXP run_rows_job(void *data) {
   return ok ? R_NilValue : Rf_mkString(strerror(errno));
 }
 
-// Returns NULL, or the system's reason for failing.
 static SEXP ffi_append_rows(SEXP path, SEXP columns) {
   const int32_t count = checked_length(columns);
-  rows_job job = {.path = as_path(path), .rows = 1};
+  write_job job = {.path = as_path(path), .rows = count > 0};
   job.columns = (text_column *)S_alloc(count, sizeof *job.columns);
   job.column_count = (size_t)count;
   for (int32_t i = 0; i < count; i++) {
@@ -154,7 +119,31 @@ static SEXP ffi_append_rows(SEXP path, SEXP columns) {
       job.rows = rows;
     }
   }
-  return R_ExecWithCleanup(run_rows_job, &job, free_rows_job, &job);
+  return R_ExecWithCleanup(write_rows, &job, free_write_job, &job);
+}
+
+static SEXP write_events(void *data) {
+  write_job *job = data;
+  check_status(merge_samples(&job->samples, &job->events.spans));
+  check_status(find_early_ends(&job->events));
+  job->rows = job->events.spans.size;
+  return write_rows(job);
+}
+
+// `tree` is from export_tree(). core_trace.h describes `heads` and `tails`.
+static SEXP ffi_append_events(SEXP path, SEXP tree, SEXP samples, SEXP heads,
+                              SEXP tails) {
+  write_job job = {.path = as_path(path),
+                   .samples = as_span_source(list_get(tree, "parent"), samples,
+                                             checked_length(tails))};
+  // In whole microseconds, callees end exactly within their callers.
+  job.samples.ticks = 1e6;
+  job.events = (trace){.label = checked_ids(list_get(tree, "label"),
+                                            job.samples.tree.nodes,
+                                            checked_length(heads)),
+                       .heads = as_spans(heads),
+                       .tails = as_spans(tails)};
+  return R_ExecWithCleanup(write_events, &job, free_write_job, &job);
 }
 
 // R cannot tell a device or a pipe from a file.
@@ -176,9 +165,7 @@ static void free_pprof_job(void *job) {
 static SEXP run_pprof_job(void *data) {
   pprof_job *job = data;
   check_status(encode_pprof(&job->source, &job->bytes));
-  SEXP bytes = Rf_allocVector(RAWSXP, (R_xlen_t)job->bytes.size);
-  memcpy(RAW(bytes), job->bytes.at, job->bytes.size);
-  return bytes;
+  return bytes_to_r(&job->bytes);
 }
 
 // Reads a table of two integer columns, and returns its length.
@@ -204,114 +191,22 @@ static SEXP ffi_encode_pprof(SEXP tables) {
   source->location_count =
       read_pairs(list_get(tables, "locations"), &source->location_function,
                  &source->location_line);
-  source->tree = as_parents(list_get(tables, "parent"));
+  source->tree = checked_parents(list_get(tables, "parent"));
   source->node_location =
       checked_integers(list_get(tables, "location"), source->tree.nodes);
+  source->sample_count = checked_length(list_get(tables, "samples"));
+  source->sample_node = checked_ids(list_get(tables, "samples"),
+                                    source->sample_count, source->tree.nodes);
   const double **values =
       (const double **)R_alloc((size_t)source->type_count, sizeof *values);
   for (int32_t i = 0; i < source->type_count; i++) {
     values[i] = checked_doubles(VECTOR_ELT(list_get(tables, "values"), i),
-                                source->tree.nodes);
+                                source->sample_count);
   }
   source->values = values;
   return R_ExecWithCleanup(run_pprof_job, &job, free_pprof_job, &job);
 }
 
-typedef struct {
-  span_source source;
-  span_vector spans;
-} spans_job;
-
-static void free_spans_job(void *job) {
-  free(((spans_job *)job)->spans.at);
-}
-
-static SEXP run_spans_job(void *data) {
-  spans_job *job = data;
-  check_status(merge_samples(&job->source, &job->spans));
-  const size_t count = job->spans.size;
-  SEXP result = PROTECT(new_list(
-      (const char *[]){"row", "depth", "lane", "start", "length", ""}));
-  int32_t *row = add_integers(result, 0, count);
-  int32_t *depth = add_integers(result, 1, count);
-  int32_t *lane = add_integers(result, 2, count);
-  double *start = add_zeros(result, 3, count);
-  double *length = add_zeros(result, 4, count);
-  for (size_t i = 0; i < count; i++) {
-    const time_span item = job->spans.at[i];
-    row[i] = id_or_na(item.row);
-    depth[i] = item.depth;
-    lane[i] = item.lane;
-    start[i] = item.start;
-    length[i] = item.length;
-  }
-  UNPROTECT(1);
-  return result;
-}
-
-static SEXP ffi_merge_samples(SEXP parents, SEXP samples, SEXP bin) {
-  const parent_list tree = as_parents(parents);
-  const int32_t count = checked_length(list_get(samples, "row"));
-  spans_job job = {
-      .source = {.rows = tree.nodes,
-                 .parent = tree.parent,
-                 .samples = count,
-                 .row = as_ids(list_get(samples, "row"), count, tree.nodes),
-                 .lane = checked_integers(list_get(samples, "lane"), count),
-                 .end = checked_doubles(list_get(samples, "end"), count),
-                 .length = checked_doubles(list_get(samples, "length"), count),
-                 .bin = Rf_asReal(bin)}};
-  return R_ExecWithCleanup(run_spans_job, &job, free_spans_job, &job);
-}
-
-// The measures per run of the samples that end in each raw stack, from stack 0.
-static SEXP ffi_stack_measures(SEXP x) {
-  const profile source = as_profile(x);
-  const int32_t count = source.stack_count + 1;
-  int32_t *itself = (int32_t *)R_alloc((size_t)count, sizeof *itself);
-  for (int32_t stack = 0; stack < count; stack++) {
-    itself[stack] = stack;
-  }
-  SEXP result = PROTECT(Rf_allocVector(VECSXP, 1));
-  measure_table sums = add_measures(result, 0, &source, count);
-  add_samples(&source, as_view(x).real_time, per_run_scale(x), itself, &sums);
-  UNPROTECT(1);
-  return VECTOR_ELT(result, 0);
-}
-
-static SEXP ffi_sum_paths(SEXP parents, SEXP values, SEXP is_above) {
-  const parent_list tree = as_parents(parents);
-  const double *value = checked_doubles(values, tree.nodes);
-  const bool above = Rf_asLogical(is_above) == 1;
-  SEXP result = Rf_allocVector(REALSXP, tree.nodes);
-  (above ? sum_above : sum_below)(tree, value, REAL(result));
-  return result;
-}
-
-static SEXP ffi_find_nearest(SEXP parents, SEXP flags) {
-  const parent_list tree = as_parents(parents);
-  const int32_t *flag = checked_integers(flags, tree.nodes);
-  SEXP result = Rf_allocVector(INTSXP, tree.nodes);
-  find_nearest(tree, flag, INTEGER(result));
-  return result;
-}
-
-// No key may exceed the number of nodes.
-static SEXP ffi_flag_outermost(SEXP parents, SEXP keys) {
-  const parent_list tree = as_parents(parents);
-  const int32_t *key = as_ids(keys, tree.nodes, tree.nodes);
-  int32_t *last = (int32_t *)S_alloc(tree.nodes + 1, sizeof *last);
-  SEXP result = Rf_allocVector(LGLSXP, tree.nodes);
-  flag_outermost(tree, key, last, LOGICAL(result));
-  return result;
-}
-
-const R_CallMethodDef export_routines[] = {ROUTINE(append_rows, 2),
-                                           ROUTINE(is_special_file, 1),
-                                           ROUTINE(encode_pprof, 1),
-                                           ROUTINE(merge_samples, 3),
-                                           ROUTINE(stack_measures, 1),
-                                           ROUTINE(sum_paths, 3),
-                                           ROUTINE(find_nearest, 2),
-                                           ROUTINE(flag_outermost, 2),
-                                           END_OF_ROUTINES};
+const R_CallMethodDef export_routines[] = {
+    ROUTINE(append_rows, 2), ROUTINE(append_events, 5),
+    ROUTINE(is_special_file, 1), ROUTINE(encode_pprof, 1), END_OF_ROUTINES};

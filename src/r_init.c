@@ -14,6 +14,9 @@ extern const R_CallMethodDef viewer_routines[];
 extern const R_CallMethodDef sources_routines[];
 extern const R_CallMethodDef summary_routines[];
 extern const R_CallMethodDef export_routines[];
+extern const R_CallMethodDef costs_routines[];
+extern const R_CallMethodDef paths_routines[];
+extern const R_CallMethodDef spans_routines[];
 
 // clang-format off
 static const R_CallMethodDef *const tables[] = {
@@ -28,6 +31,9 @@ static const R_CallMethodDef *const tables[] = {
   sources_routines,
   summary_routines,
   export_routines,
+  costs_routines,
+  paths_routines,
+  spans_routines,
 };
 // clang-format on
 

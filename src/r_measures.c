@@ -17,6 +17,6 @@ measure_table add_measures(SEXP list, R_xlen_t position, const profile *source,
 
 double per_run_scale(SEXP x) {
   const double runs = Rf_asReal(list_get(list_get(x, "info"), "runs"));
-  check_status(runs > 0 ? STATUS_OK : STATUS_MALFORMED);
+  require_shape(runs > 0);
   return 1 / runs;
 }

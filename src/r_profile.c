@@ -7,14 +7,16 @@ static void read_functions(SEXP functions, profile *result) {
   SEXP names = list_get(functions, "name");
   SEXP libraries = list_get(functions, "library");
   const int32_t count = checked_length(names);
-  const bool fits = TYPEOF(names) == STRSXP && TYPEOF(libraries) == STRSXP &&
-                    XLENGTH(libraries) == count;
-  check_status(fits ? STATUS_OK : STATUS_MALFORMED);
+  require_shape(TYPEOF(names) == STRSXP && TYPEOF(libraries) == STRSXP &&
+                XLENGTH(libraries) == count);
+  const SEXP *name_of = STRING_PTR_RO(names);
+  const SEXP *library_of = STRING_PTR_RO(libraries);
   const char **name = (const char **)R_alloc((size_t)count, sizeof *name);
   bool *is_native = (bool *)R_alloc((size_t)count, sizeof *is_native);
   for (int32_t i = 0; i < count; i++) {
-    name[i] = CHAR(STRING_ELT(names, i));
-    is_native[i] = STRING_ELT(libraries, i) != NA_STRING;
+    require_shape(name_of[i] != NA_STRING);
+    name[i] = CHAR(name_of[i]);
+    is_native[i] = library_of[i] != NA_STRING;
   }
   result->function_count = count;
   result->function_name = name;
@@ -56,7 +58,7 @@ profile as_profile(SEXP x) {
   result.stack_frame = checked_integers(list_get(stacks, "frame"), count);
 
   const int32_t files = checked_length(list_get(list_get(x, "files"), "path"));
-  check_status(profile_is_valid(&result, files) ? STATUS_OK : STATUS_MALFORMED);
+  require_shape(profile_is_valid(&result, files));
   return result;
 }
 
@@ -124,17 +126,37 @@ SEXP store_to_list(const store *source) {
   return tables;
 }
 
+// Far above any real figure, and small enough that sums and squares are finite.
+#define LARGEST_FIGURE 1e30
+
+static void check_figures(SEXP column, bool may_be_unknown) {
+  const double *values = REAL_RO(column);
+  for (R_xlen_t i = 0, count = XLENGTH(column); i < count; i++) {
+    require_shape(fabs(values[i]) < LARGEST_FIGURE ||
+                  (may_be_unknown && isnan(values[i])));
+  }
+}
+
+// The core copes with any number, but places, widths and R's comparisons need
+// finite ones, and processes that exist.
 static SEXP ffi_validate(SEXP x) {
   const profile source = as_profile(x);
   (void)as_view(x);
-  const double *time = checked_doubles(list_get(list_get(x, "samples"), "time"),
-                                       source.sample_count);
-  // The core copes with any number, but R code cannot compare NA.
-  bool is_known = true;
-  for (int32_t i = 0; i < source.sample_count; i++) {
-    is_known &= !isnan(time[i] + source.duration[i]);
+  SEXP samples = list_get(x, "samples");
+  for (R_xlen_t i = 0; i < XLENGTH(samples); i++) {
+    SEXP column = VECTOR_ELT(samples, i);
+    if (TYPEOF(column) == REALSXP) {
+      check_figures(column, column != list_get(samples, "time") &&
+                                column != list_get(samples, "duration"));
+    }
   }
-  check_status(is_known ? STATUS_OK : STATUS_MALFORMED);
+  const int32_t count =
+      checked_length(list_get(list_get(x, "processes"), "pid"));
+  SEXP process = list_get(samples, "process");
+  require_shape(count > 0 &&
+                (process == R_NilValue ||
+                 all_within(checked_integers(process, source.sample_count),
+                            source.sample_count, 1, count)));
   return R_NilValue;
 }
 

@@ -100,9 +100,9 @@ static SEXP ffi_shown_functions(SEXP x) {
 // Totals over the raw stacks, for keys from 1 to `key_count`; NA is no key.
 static SEXP ffi_frame_totals(SEXP x, SEXP frame_keys, SEXP key_count) {
   const profile source = as_profile(x);
-  const int32_t *frame_key = checked_integers(frame_keys, source.frame_count);
   const int32_t keys = Rf_asInteger(key_count);
-  const int32_t nodes = source.stack_count + 1;
+  const int32_t *frame_key = checked_ids(frame_keys, source.frame_count, keys);
+  const int32_t nodes = keys > 0 ? source.stack_count + 1 : 0;
   int32_t *parent = scratch_ids((size_t)nodes);
   int32_t *key = scratch_ids((size_t)nodes);
   int32_t *itself = scratch_ids((size_t)nodes);
@@ -110,7 +110,6 @@ static SEXP ffi_frame_totals(SEXP x, SEXP frame_keys, SEXP key_count) {
     parent[stack] = stack == 0 ? -1 : source.stack_parent[stack - 1];
     key[stack] = stack == 0 ? 0 : frame_key[source.stack_frame[stack - 1] - 1];
     itself[stack] = stack;
-    check_status(key[stack] <= keys ? STATUS_OK : STATUS_MALFORMED);
   }
   SEXP result = PROTECT(Rf_allocVector(VECSXP, 1));
   measure_table totals = add_measures(result, 0, &source, keys);

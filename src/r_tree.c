@@ -16,24 +16,30 @@ static void free_tree_job(void *job) {
   call_tree_free(&((tree_job *)job)->tree);
 }
 
-static void add_structure(SEXP result, const profile *source,
-                          const call_tree *tree) {
+// In the order of the result's names.
+enum { PARENT, DEPTH, FUN, RECURSION, SITE_FILE, SITE_LINE, MEASURES, STACKS };
+
+static void add_structure(SEXP result, const call_tree *tree) {
   const size_t rows = (size_t)tree->rows;
-  int32_t *parent = add_integers(result, 0, rows);
-  int32_t *depth = add_integers(result, 1, rows);
-  int32_t *function = add_integers(result, 2, rows);
-  int32_t *recursion = add_integers(result, 3, rows);
-  int32_t *file = add_integers(result, 4, rows);
-  int32_t *line = add_integers(result, 5, rows);
+  int32_t *parent = add_integers(result, PARENT, rows);
+  int32_t *depth = add_integers(result, DEPTH, rows);
+  int32_t *function = add_integers(result, FUN, rows);
+  int32_t *recursion = add_integers(result, RECURSION, rows);
   for (size_t row = 0; row < rows; row++) {
     const int32_t above = tree->parent[row];
-    const int32_t site = tree->site[row];
     parent[row] = id_or_na(above + 1);
     depth[row] = above < 0 ? 0 : depth[above] + 1;
     function[row] = id_or_na(tree->function[row]);
     recursion[row] = id_or_na(tree->recursion[row]);
-    file[row] = id_or_na(site == 0 ? 0 : source->frame_file[site - 1]);
-    line[row] = id_or_na(site == 0 ? 0 : source->frame_line[site - 1]);
+  }
+}
+
+static void add_sites(SEXP result, R_xlen_t position, const int32_t *by_frame,
+                      const call_tree *tree) {
+  int32_t *by_row = add_integers(result, position, (size_t)tree->rows);
+  for (int32_t row = 0; row < tree->rows; row++) {
+    const int32_t site = tree->site == NULL ? 0 : tree->site[row];
+    by_row[row] = id_or_na(site == 0 ? 0 : by_frame[site - 1]);
   }
 }
 
@@ -46,13 +52,19 @@ static SEXP run_tree_job(void *data) {
   SEXP result = PROTECT(
       new_list((const char *[]){"parent", "depth", "fun", "recursion", "file",
                                 "line", "measures", "stack.row", ""}));
-  add_structure(result, &source, tree);
-  measure_table measures = add_measures(result, 6, &source, tree->rows);
+  add_structure(result, tree);
+  add_sites(result, SITE_FILE, source.frame_file, tree);
+  if (tree->site == NULL) {
+    SET_VECTOR_ELT(result, SITE_LINE, VECTOR_ELT(result, SITE_FILE));
+  } else {
+    add_sites(result, SITE_LINE, source.frame_line, tree);
+  }
+  measure_table measures = add_measures(result, MEASURES, &source, tree->rows);
   add_samples(&source, view.real_time, per_run_scale(job->x), tree->stack_row,
               &measures);
   add_callees(tree->parent, tree->rows, &measures);
   if (job->with_stacks) {
-    int32_t *row = add_integers(result, 7, (size_t)source.stack_count + 1);
+    int32_t *row = add_integers(result, STACKS, (size_t)source.stack_count + 1);
     for (int32_t stack = 0; stack <= source.stack_count; stack++) {
       row[stack] = id_or_na(tree->stack_row[stack] + 1);
     }
@@ -66,37 +78,43 @@ static SEXP ffi_tree(SEXP x, SEXP with_stacks) {
   return R_ExecWithCleanup(run_tree_job, &job, free_tree_job, &job);
 }
 
-// For the wanted rows of a depth-first tree, the names from its root down,
-// joined by `separator`. A name that is NA is left out.
-static SEXP ffi_paths(SEXP parents, SEXP names, SEXP wanted, SEXP separator) {
-  const int32_t rows = checked_length(parents);
-  const int32_t *parent = checked_integers(parents, rows);
-  const char *const joint = CHAR(STRING_ELT(separator, 0));
-  const size_t joint_size = strlen(joint);
-  size_t *end = (size_t *)R_alloc((size_t)rows, sizeof *end);
+#define JOINT " > "
+enum { JOINT_SIZE = sizeof JOINT - 1 };
+
+// For the wanted rows of a depth-first tree, the names of the functions from
+// its root down, joined.
+static SEXP ffi_paths(SEXP parents, SEXP functions, SEXP names, SEXP wanted) {
+  const parent_list tree = checked_parents(parents);
+  const int32_t *function =
+      checked_ids(functions, tree.nodes, checked_length(names));
+  const int32_t *is_wanted = checked_flags(wanted, tree.nodes);
+  const span *name = as_spans(names);
+  int32_t *end = scratch_ids((size_t)tree.nodes);
   size_t longest = 0;
-  for (int32_t row = 0; row < rows; row++) {
-    SEXP name = STRING_ELT(names, row);
-    check_status(parent[row] <= row ? STATUS_OK : STATUS_MALFORMED);
-    end[row] = (parent[row] > 0 ? end[parent[row] - 1] : 0) +
-               (name == NA_STRING ? 0 : joint_size + (size_t)LENGTH(name));
-    longest = end[row] > longest ? end[row] : longest;
-  }
-  check_status(longest < INT32_MAX ? STATUS_OK : STATUS_NO_MEMORY);
-  // In depth-first order the buffer already holds the parent's path.
-  char *path = R_alloc(longest + joint_size + 1, 1);
-  SEXP paths = PROTECT(Rf_allocVector(STRSXP, rows));
-  for (int32_t row = 0; row < rows; row++) {
-    SEXP name = STRING_ELT(names, row);
-    if (name != NA_STRING) {
-      const size_t size = (size_t)LENGTH(name);
-      memcpy(path + end[row] - size - joint_size, joint, joint_size);
-      memcpy(path + end[row] - size, CHAR(name), size);
+  for (int32_t row = 0; row < tree.nodes; row++) {
+    const int32_t parent = tree.parent[row];
+    const size_t size =
+        (size_t)(parent > 0 ? end[parent - 1] : 0) +
+        (function[row] > 0 ? JOINT_SIZE + name[function[row] - 1].size : 0);
+    if (size > longest) {
+      check_status(size < INT32_MAX ? STATUS_OK : STATUS_NO_MEMORY);
+      longest = size;
     }
-    if (LOGICAL_ELT(wanted, row) && end[row] > 0) {
-      SET_STRING_ELT(paths, row,
-                     Rf_mkCharLenCE(path + joint_size,
-                                    (int)(end[row] - joint_size), CE_UTF8));
+    end[row] = (int32_t)size;
+  }
+  // In depth-first order the buffer already holds the parent's path.
+  char *path = R_alloc(longest + 1, 1);
+  SEXP paths = PROTECT(Rf_allocVector(STRSXP, tree.nodes));
+  for (int32_t row = 0; row < tree.nodes; row++) {
+    if (function[row] > 0) {
+      const span own = name[function[row] - 1];
+      memcpy(path + end[row] - own.size - JOINT_SIZE, JOINT, JOINT_SIZE);
+      memcpy(path + end[row] - own.size, own.data, own.size);
+    }
+    if (is_wanted[row] > 0 && end[row] > 0) {
+      SET_STRING_ELT(
+          paths, row,
+          Rf_mkCharLenCE(path + JOINT_SIZE, end[row] - JOINT_SIZE, CE_UTF8));
     }
   }
   UNPROTECT(1);

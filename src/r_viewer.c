@@ -50,7 +50,7 @@ static SEXP run_steps_job(void *data) {
   int32_t *number = (int32_t *)S_alloc((long)nodes, sizeof *number);
   int32_t newest = 0;
   memset(recursion, 0, nodes * sizeof *recursion);
-  recursion[0] = tree->recursion.at[0];
+  recursion[0] = tree->recursion[0];
   for (int32_t i = 0; i < source.stack_count; i++) {
     const int32_t node = tree->stack_node[i + 1];
     if (node == NOT_SAMPLED ||
@@ -61,7 +61,7 @@ static SEXP run_steps_job(void *data) {
     } else {
       step[i] = new_step(&source, tree, node);
       number[node] = ++newest;
-      recursion[newest] = tree->recursion.at[node];
+      recursion[newest] = tree->recursion[node];
     }
   }
   UNPROTECT(1);
@@ -104,11 +104,7 @@ static SEXP run_pack_job(void *data) {
     }
   }
   check_status(pack_finish(output) ? STATUS_OK : STATUS_NO_MEMORY);
-  SEXP result = Rf_allocVector(RAWSXP, (R_xlen_t)output->bytes.size);
-  if (output->bytes.size > 0) {
-    memcpy(RAW(result), output->bytes.at, output->bytes.size);
-  }
-  return result;
+  return bytes_to_r(&output->bytes);
 }
 
 // Strings must be UTF-8 already. NA becomes 0 or "".

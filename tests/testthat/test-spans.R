@@ -1,7 +1,7 @@
 spans_of <- function(x, bin = 0) {
   tree <- call_tree(x, stacks = TRUE)
   spans <- merge_samples(timeline(x, tree), tree, bin)
-  spans$name <- tree$name[spans$row]
+  spans$name <- tree_names(tree, spans$row)
   new_table(take_rows(spans, order(spans$lane, spans$start, spans$depth)))
 }
 
@@ -41,5 +41,5 @@ test_that("spans add up to the tree, with or without bins", {
 test_that("a process that does not exist is an error", {
   x <- profile_of(f = 1)
   x$samples$process <- 5L
-  expect_error(check_drawable(x), class = "proftree_error_malformed")
+  expect_error(check_profile(x), class = "proftree_error_malformed")
 })
