@@ -20,17 +20,32 @@ cached_file <- function(name, write) {
 }
 
 # Median seconds of up to `runs` evaluations; fewer once `budget` is spent.
-median_time <- function(expr, runs = 7L, budget = 3) {
+# `prepare()` runs before each, and is not timed.
+median_time <- function(expr, runs = 7L, budget = 3, prepare = list) {
   code <- substitute(expr)
   env <- parent.frame()
   times <- numeric()
   while (length(times) < runs && sum(times) < budget) {
+    prepare()
     gc(full = FALSE)
     start <- Sys.time()
     eval(code, env)
     times <- c(times, as.double(Sys.time() - start, units = "secs"))
   }
   stats::median(times)
+}
+
+# By how many bytes this process's memory peaks above its present size. Linux
+# only. Memory that was freed earlier hides growth, so call it in a new process.
+peak_growth <- function(expr) {
+  bytes <- function(field) {
+    status <- readLines("/proc/self/status")
+    1024 * as.numeric(gsub("\\D", "", status[startsWith(status, field)]))
+  }
+  cat("5", file = "/proc/self/clear_refs")
+  before <- bytes("VmRSS")
+  force(expr)
+  bytes("VmHWM") - before
 }
 
 # One timing of `package::f(...)`; NA if it is missing, fails or passes `limit`.

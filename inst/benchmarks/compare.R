@@ -1,4 +1,4 @@
-# How often prof_compare() is right, and how long prof_diff() takes.
+# How often prof_compare() is right.
 #
 #   Rscript compare.R [trials] [target.time] [cases]
 #
@@ -74,23 +74,5 @@ run_case <- function(name) {
   ))
 }
 
-time_diff <- function(samples) {
-  log <- real_log(samples)
-  x <- prof_read(log)
-  difference <- prof_diff(x, x)
-  list(
-    samples = samples,
-    "read both, ms" = 2000 * median_time(prof_read(log)),
-    "prof_diff, ms" = 1000 * median_time(prof_diff(x, x)),
-    "format, ms" = 1000 * median_time(format(difference)),
-    "data frame, ms" = 1000 * median_time(as.data.frame(difference))
-  )
-}
-
 chosen <- grep(arguments[[3L]], names(cases), value = TRUE)
-if (length(chosen) > 0L) {
-  print_rows(lapply(chosen, run_case))
-}
-if (grepl(arguments[[3L]], "diff")) {
-  print_rows(lapply(c(2e4, 2e5, 2e6), time_diff))
-}
+print_rows(lapply(chosen, run_case))

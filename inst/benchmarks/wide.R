@@ -1,6 +1,6 @@
 # Every function that takes a profile or a log, on small, large and odd inputs,
-# beside the peers and the cost of merely reading the file. It takes up to five
-# minutes. Arguments choose shapes and leave out the peers:
+# beside the peers and the cost of merely reading or writing the file. It takes
+# up to five minutes. Arguments choose shapes and leave out the peers:
 #   Rscript wide.R deep names --alone
 suppressMessages(library(proftree))
 source(system.file("benchmarks", "common.R", package = "proftree"))
@@ -88,6 +88,7 @@ jobs <- c(
     prof_lines = prof_lines(x),
     prof_samples = prof_samples(x),
     prof_info = prof_info(x),
+    prof_workers = prof_workers(x),
     update = update(x, simplify = FALSE),
     prof_invert = as.data.frame(prof_invert(x)),
     prof_focus = prof_focus(x, hottest),
@@ -96,10 +97,16 @@ jobs <- c(
     c = c(x, x),
     print = utils::capture.output(print(x)),
     summary = format(summary(x)),
-    prof_source = utils::capture.output(print(prof_source(x))),
+    prof_source = utils::capture.output(prof_source(x)),
     plot = plot(x),
+    plot_time = plot(x, "time"),
+    plot_memory = plot(x, "memory"),
     prof_view = prof_view(x),
-    prof_diff = format(prof_diff(x, x))
+    prof_diff = prof_diff(x, x),
+    diff_print = format(difference),
+    diff_table = as.data.frame(difference),
+    diff_plot = plot(difference),
+    diff_view = prof_view(difference)
   ),
   sapply(formats, function(format) bquote(prof_write(x, out, .(format))))
 )
@@ -118,18 +125,67 @@ read_bytes <- function(path) {
   system(sprintf(command, shQuote(path)), ignore.stdout = TRUE)
 }
 
-time_jobs <- function(path) {
+# The least that any writer must do.
+write_bytes <- function(path, size) {
+  block <- raw(2^18)
+  connection <- file(path, "wb")
+  on.exit(close(connection))
+  for (i in seq_len(size %/% length(block))) {
+    writeBin(block, connection)
+  }
+  writeBin(raw(size %% length(block)), connection)
+}
+
+job_inputs <- function(path) {
   x <- prof_read(path)
   functions <- prof_functions(x)
-  inputs <- list2env(list(
-    path = path, x = x, out = tempfile(),
+  list(
+    path = path, x = x, out = tempfile(), difference = prof_diff(x, x),
     hottest = functions$name[[which.max(functions$total)]]
-  ))
+  )
+}
+
+# Each job's seconds, or NA if the log lacks what it shows. Then for each export
+# its size, and the seconds that so many zeros take. Files are new: to replace
+# one, some file systems wait for the disk.
+time_jobs <- function(path) {
+  inputs <- job_inputs(path)
   on.exit(unlink(inputs$out))
+  time <- function(job) {
+    tryCatch(
+      suppressMessages(median_time(
+        eval(job, inputs), 5L, budget = 0.5, function() unlink(inputs$out)
+      )),
+      proftree_error_not_recorded = function(condition) NA_real_
+    )
+  }
   vapply(jobs, function(job) {
-    timing <- bquote(median_time(.(job), runs = 5L, budget = 0.3))
-    suppressMessages(eval(timing, inputs))
-  }, 0)
+    seconds <- time(job)
+    size <- file.size(inputs$out)
+    zeros <- if (is.na(size)) NA else time(bquote(write_bytes(out, .(size))))
+    c(seconds = seconds, size = size, zeros = zeros)
+  }, numeric(3L))
+}
+
+# Each job's peak memory in MB, in a fork of a process that has only its inputs.
+job_memory <- function(path) {
+  saved <- tempfile()
+  on.exit(unlink(saved))
+  saveRDS(job_inputs(path), saved, compress = FALSE)
+  measured <- jobs[!names(jobs) %in% c("file", "plot_memory")]
+  bytes <- run_script(bquote({
+    suppressMessages(library(proftree))
+    source(system.file("benchmarks", "common.R", package = "proftree"))
+    inputs <- readRDS(.(saved))
+    grDevices::pdf(NULL)
+    for (job in .(as.expression(unname(measured)))) {
+      fork <- parallel::mcparallel(
+        peak_growth(suppressMessages(eval(job, inputs)))
+      )
+      writeLines(format(parallel::mccollect(fork)[[1L]]))
+    }
+  }))
+  stats::setNames(as.numeric(bytes) / 1e6, names(measured))
 }
 
 # Peers that fail or pass the limit give NA.
@@ -148,10 +204,17 @@ paths <- vapply(if (length(chosen)) shapes[chosen] else shapes, \(f) f(), "")
 grDevices::pdf(NULL)
 options(width = 120L)
 
-times <- vapply(paths, time_jobs, numeric(length(jobs)))
+results <- lapply(paths, time_jobs)
+figures <- function(row) sapply(results, function(result) result[row, ])
+times <- figures("seconds")
 print_matrix(
   "Milliseconds (`file` is wc -l or gzip -t; the last eight are prof_write())",
   rbind(MB = file.size(paths) / 1e6, times * 1e3)
+)
+print_matrix("Exports, in MB", figures("size")[formats, , drop = FALSE] / 1e6)
+print_matrix(
+  "Milliseconds to write as many zeros",
+  figures("zeros")[formats, , drop = FALSE] * 1e3
 )
 read <- times["prof_read", ]
 ratios <- rbind(`prof_read / file` = read / times["file", ])
@@ -172,8 +235,20 @@ for (shape in setdiff(names(paths), "tiny")) {
   ))
 }
 
-if (all(c("real", "2M") %in% names(paths))) {
-  growth <- sort(times[, "2M"] / times[, "real"], TRUE)
-  cat("\nTen times the samples, at worst:")
+print_growth <- function(what, small, large) {
+  growth <- sort(large / small, TRUE)
+  cat("Ten times the samples, ", what, " at worst:", sep = "")
   cat(sprintf(" %s=%.1f", names(growth), growth)[1:5], "\n")
+}
+
+if (all(c("real", "2M") %in% names(paths))) {
+  cat("\n")
+  print_growth("time", times[, "real"], times[, "2M"])
+  if (file.exists("/proc/self/clear_refs")) {
+    memory <- sapply(paths[c("real", "2M")], job_memory)
+    # Less than this can hide in pages that the process already has.
+    resolution <- 2
+    print_growth("memory", pmax(memory[, "real"], resolution), memory[, "2M"])
+    print_matrix("Peak memory beyond the inputs, in MB", memory)
+  }
 }
