@@ -38,8 +38,8 @@ check_comparison <- function(x) {
     check_profile(profile, "x$profiles")
   }
   versions <- names(x$profiles)
-  is_whole <- identical(names(x$overall), versions) &&
-    all(vapply(x$overall, is.data.frame, NA)) &&
+  is_whole <- has_design_shape(x) && identical(names(x$overall), versions) &&
+    all(vapply(x$overall, has_overall_shape, NA)) &&
     identical(names(x$changes), versions[-1L]) &&
     all(vapply(x$changes, has_change_shape, NA))
   if (!is_whole) {
@@ -47,11 +47,29 @@ check_comparison <- function(x) {
   }
 }
 
+has_design_shape <- function(x) {
+  design <- list(design = "", rounds = 0, drift = 0)
+  is_record(x[names(design)], design) && is.character(x$shared)
+}
+
+has_overall_shape <- function(info) {
+  shown <- list(
+    runs = 0, wall = 0, cpu = 0, gc = 0, alloc = 0, status = "", sampler = ""
+  )
+  is_record(info, shown) && !anyNA(info[c("status", "sampler")])
+}
+
 has_change_shape <- function(change) {
-  is.list(change) && length(change$ratio) == 3L &&
-    is_table(change$functions, c(change_types, function_types)) &&
-    is_table(change$paths, c(change_types, path_types)) &&
-    has_tree_shape(change$paths)
+  is.list(change) && is_table(change["ratio"], c(ratio = "double")) &&
+    length(change$ratio) == 3L && all(change$ratio > 0, na.rm = TRUE) &&
+    is_change_table(change$functions, function_types) &&
+    is_change_table(change$paths, path_types) && has_tree_shape(change$paths)
+}
+
+is_change_table <- function(table, types) {
+  known <- c("verdict", "worker", "old.name", "new.name")
+  is_table(table, c(change_types, types)) &&
+    !anyNA(table[intersect(known, names(table))], recursive = TRUE)
 }
 
 has_tree_shape <- function(paths) {

@@ -108,7 +108,6 @@ is_nameless <- function(path) {
 
 # `by_file` is a list of character vectors by line. NA where it has none.
 at_lines <- function(by_file, file, line) {
-  by_file[!vapply(by_file, is.character, NA)] <- list(NULL)
   sizes <- lengths(by_file)
   position <- ifelse(line <= sizes[file], offsets(sizes)[file] + line, NA)
   as.character(unlist(by_file, use.names = FALSE))[as.integer(position)]

@@ -50,6 +50,14 @@ default_view <- list(
   rooted = FALSE # the outermost frame is the root itself, after prof_focus()
 )
 
+table_types <- list(
+  functions = c(name = "character", library = "character"),
+  files = c(path = "character", text = "list", owner = "list"),
+  frames = c(fun = "integer", file = "integer", line = "integer"),
+  stacks = c(parent = "integer", frame = "integer"),
+  processes = c(pid = "integer", worker = "character")
+)
+
 sample_types <- c(
   stack = "integer", time = "double", duration = "double", cpu = "double",
   waiting = "logical", run = "integer", process = "integer", small = "double",
@@ -109,27 +117,41 @@ check_profile <- function(x, name = deparse(substitute(x))) {
   invisible()
 }
 
-# C checks the ids; this checks what only R reads.
+# C checks the ids and the figures; this checks what only R reads.
 has_profile_shape <- function(x) {
-  is_string(x$label) &&
-    is_table(x$files, c(path = "character", text = "list", owner = "list")) &&
-    is_table(x$processes, c(pid = "integer", worker = "character")) &&
+  all(mapply(is_table, x[names(table_types)], table_types)) &&
     is_table(x$samples, sample_types, c("stack", "time", "duration")) &&
-    has_info_shape(x$info)
+    is_record(x$info, default_info) && is_record(x$view, default_view) &&
+    has_profile_values(x)
+}
+
+has_profile_values <- function(x) {
+  lines <- unlist(lapply(c(x$files$text, x$files$owner), typeof))
+  is_string(x$label) && all(validEnc(x$functions$name)) &&
+    all(validEnc(c(
+      x$label, x$files$path, x$processes$worker, unique(x$functions$library)
+    ))) &&
+    all(lines %in% c("NULL", "character")) &&
+    !anyNA(x$info[c("status", "sampler")]) &&
+    isTRUE(x$info$runs > 0 && x$info$runs < Inf)
 }
 
 is_table <- function(table, types, required = names(types)) {
-  is.list(table) && all(required %in% names(table)) &&
-    identical(vapply(table, typeof, ""), types[names(table)]) &&
+  is.list(table) && !is.object(table) && all(required %in% names(table)) &&
+    identical(vapply(table, plain_type, ""), types[names(table)]) &&
     length(unique(lengths(table))) == 1L
 }
 
-has_info_shape <- function(info) {
-  is.list(info) &&
-    identical(
-      lapply(info[names(default_info)], mode), lapply(default_info, mode)
-    ) &&
-    all(lengths(info) == 1L) && isTRUE(info$runs > 0)
+# A list with one value for each of the `defaults`, and of the same kind.
+is_record <- function(record, defaults) {
+  kinds <- function(values) sub("integer", "double", lapply(values, plain_type))
+  is.list(record) && all(lengths(record) == 1L) &&
+    identical(kinds(unclass(record)[names(defaults)]), kinds(defaults))
+}
+
+# NA for a factor, a matrix and their like.
+plain_type <- function(values) {
+  if (is.object(values) || is.array(values)) NA_character_ else typeof(values)
 }
 
 # A base data frame, without the copying and checks of data.frame().

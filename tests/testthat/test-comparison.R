@@ -4,7 +4,9 @@ test_that("a comparison survives saving, and an edited one is refused", {
   edits <- list(
     quote(x$profiles$new <- NULL), quote(x$changes$new$paths$name <- "f"),
     quote(x$changes$new$paths$parent[[2L]] <- 9L), quote(x$overall <- NULL),
-    quote(x$changes$new$functions <- NULL)
+    quote(x$changes$new$functions <- NULL), quote(x$design <- NULL),
+    quote(x$overall$old$wall <- NULL), quote(x$changes$new$ratio[] <- -1),
+    quote(x$changes$new$paths$verdict[[1L]] <- NA)
   )
   for (edit in edits) {
     edited <- eval(call("{", edit, quote(x)), new.env())

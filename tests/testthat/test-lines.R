@@ -42,10 +42,10 @@ test_that("a profile with no lines says how to get them", {
   expect_identical(lines, prof_lines(profile_at("f:1"))[0, ])
 })
 
-test_that("text that is too short or is not text gives NA", {
+test_that("text that is too short gives NA, and what is not text an error", {
   x <- profile_at(c("f:1", "f:3"))
   x$files$text <- list(c("one", "two"))
   expect_equal(prof_lines(x)$source, c("one", NA))
   x$files$text <- list(sum)
-  expect_equal(prof_lines(x)$source, c(NA_character_, NA))
+  expect_error(prof_lines(x), class = "proftree_error_malformed")
 })

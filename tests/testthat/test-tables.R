@@ -122,6 +122,7 @@ test_that("an edited object gives a classed error or a result", {
     function(x) as.data.frame(prof_invert(x)), function(x) c(x, x),
     function(x) prof_focus(x, "f"), function(x) prof_focus(x, line = 2),
     function(x) prof_filter(x, "g", time = c(0, 1), run = 1),
+    format, prof_lines, viewer_data, function(x) prof_diff(x, x),
     function(x) summary_rprof(x, memory = "both", lines = "both"),
     function(x) summary_rprof(x, memory = "stats")
   )
@@ -132,7 +133,10 @@ test_that("an edited object gives a classed error or a result", {
     function(old) NULL, function(old) "a", function(old) list(old),
     function(old) old[-1L], function(old) c(old, old), rev,
     function(old) replace(old, 1L, NA), first_to(0L), first_to(-1L),
-    first_to(.Machine$integer.max), first_to(Inf)
+    first_to(.Machine$integer.max), first_to(Inf),
+    function(old) if (is.atomic(old)) factor(old),
+    function(old) if (!is.null(old)) matrix(old),
+    function(old) if (is.character(old)) replace(old, 1L, "\xff") else old
   )
   fields <- c(as.list(names(x)), unlist(recursive = FALSE, lapply(
     names(x), function(table) lapply(names(x[[table]]), function(n) c(table, n))
@@ -143,7 +147,7 @@ test_that("an edited object gives a classed error or a result", {
       edited <- x
       edited[[field]] <- edits[[i]](x[[field]])
       for (use in uses) {
-        tryCatch(use(edited), proftree_error = c, condition = function(e) {
+        tryCatch(use(edited), proftree_error = c, message = c, condition = \(e) {
           escaped <<- c(escaped, paste(toString(field), i, conditionMessage(e)))
         })
       }
