@@ -163,7 +163,7 @@ info_table <- function(x) {
   per_run <- function(values) {
     if (is.null(values)) NA_real_ else sum(values, na.rm = TRUE) / info$runs
   }
-  count <- sum(samples$duration > 0)
+  count <- length(positive_values(samples$duration))
   wall <- per_run(samples$duration)
   cpu <- whole_cpu(x) / info$runs
   clock <- if (x$view$real.time) samples$duration else samples$cpu
@@ -173,7 +173,7 @@ info_table <- function(x) {
     wall = wall,
     cpu = cpu,
     wait = max(0, wall - cpu),
-    gc = per_run(if (info$has.gc) clock[is_gc_stack(x)[samples$stack + 1L]]),
+    gc = per_run(if (info$has.gc) gc_seconds(x, samples$stack, clock)),
     first.run = info$first.run,
     samples = count,
     interval = if (count > 0L) wall * info$runs / count else NA_real_,
@@ -186,6 +186,16 @@ info_table <- function(x) {
     sampler = info$sampler,
     skipped = info$skipped
   ))
+}
+
+# By stack that ends in a collection.
+gc_seconds <- function(x, stack, clock) {
+  if (anyNA(clock)) {
+    clock[is.na(clock)] <- 0
+  }
+  if (!is.null(clock)) {
+    sum_groups(clock, stack, length(x$stacks$parent))[stacks_of(x, "<GC>")]
+  }
 }
 
 # Whether each stack ends in a collection; stack `i` is at `i + 1`.

@@ -10,19 +10,27 @@ viewer_data <- function(x) {
   pack_columns(profile_columns(x))
 }
 
-# A line `name count bytes` for each column, a zero byte, then the columns.
+# A line `name count bytes` for each column, a zero byte, then the columns. A
+# raw column is packed already.
 pack_columns <- function(columns) {
   columns <- columns[!vapply(columns, is.null, NA)]
   packed <- lapply(columns, function(column) {
-    .Call(C_pack_column, if (is.character(column)) enc2utf8(column) else column)
+    switch(typeof(column),
+      raw = column,
+      character = .Call(C_pack_column, enc2utf8(column)),
+      .Call(C_pack_column, column)
+    )
   })
   contents <- paste(
     names(columns), lengths(columns), lengths(packed), collapse = "\n"
   )
-  bytes <- unlist(
-    c(list(.Call(C_pack_column, contents)), packed), use.names = FALSE
-  )
-  .Call(C_base64, memCompress(bytes, "gzip"))
+  # memCompress() has one level, which takes three times as long to save 5%.
+  path <- tempfile("proftree")
+  on.exit(unlink(path))
+  replace_file(path, function(draft) {
+    write_gzip(draft, c(list(.Call(C_pack_column, contents)), packed))
+  })
+  .Call(C_base64, readBin(path, raw(), file.size(path)))
 }
 
 profile_columns <- function(x) {
@@ -41,7 +49,7 @@ profile_columns <- function(x) {
       library = x$functions$library,
       frame.fun = x$frames$fun,
       stack.up = seq_along(x$stacks$parent) - x$stacks$parent,
-      stack.frame = x$stacks$frame
+      stack.frame = .Call(C_pack_bits, x$stacks$frame)
     ),
     source_columns(x),
     timeline_columns(x),
@@ -52,9 +60,6 @@ profile_columns <- function(x) {
 # A place is a line of a file that some frame is at.
 source_columns <- function(x) {
   text <- x$files$text
-  if (!all(vapply(text, is.character, NA) | lengths(text) == 0L)) {
-    stop_malformed()
-  }
   place <- line_keys(x)
   first <- first_appearances(place)
   list(
@@ -78,12 +83,11 @@ timeline_columns <- function(x) {
   if (is.unsorted(process)) {
     samples <- take_rows(samples, order(process, method = "radix"))
   }
-  count <- tabulate(process, length(x$processes$pid))
   duration <- floor(samples$duration * 1e9 + 0.5)
   end <- floor(samples$time * 1e9 + 0.5)
   list(
     lane.worker = x$processes$worker,
-    lane.samples = count,
+    lane.samples = tabulate(process, length(x$processes$pid)),
     sample.stack = samples$stack,
     sample.duration = duration,
     sample.gap = end - duration - c(0, end)[seq_along(end)],

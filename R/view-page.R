@@ -36,7 +36,7 @@ viewer_script <- function() {
   folder <- system.file("htmlwidgets", "viewer", package = "proftree")
   read <- function(pattern) {
     files <- list.files(folder, pattern, full.names = TRUE)
-    paste(unlist(lapply(files, readLines)), collapse = "\n")
+    paste(mapply(readChar, files, file.size(files), TRUE), collapse = "")
   }
   paste(
     "<script>\"use strict\"; {",

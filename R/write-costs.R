@@ -54,7 +54,7 @@ write_pprof <- function(x, path) {
     units = cost_units(stacks$costs), comment = export_title(x, per_run = TRUE)
   )
   before <- as.list(offsets(lengths(strings)))
-  write_gzip(path, .Call(C_encode_pprof, list(
+  message <- .Call(C_encode_pprof, list(
     strings = unlist(strings, use.names = FALSE),
     comment = before$comment + 1L,
     types = list(before$types + types, before$units + types),
@@ -65,18 +65,8 @@ write_pprof <- function(x, path) {
     locations = list(fun[locations], stacks$line[locations]),
     parent = stacks$caller, location = location, samples = stacks$sampled,
     values = stacks$costs
-  )))
-}
-
-write_gzip <- function(path, bytes) {
-  connection <- gzfile(path, "wb", compression = 1L)
-  tryCatch(writeBin(bytes, connection), finally = close(connection))
-  # R does not report a failure to write the end, which is the data's size.
-  written <- readBin(path, raw(), file.size(path))
-  size <- writeBin(length(bytes), raw(), endian = "little")
-  if (!identical(utils::tail(written, 4L), size)) {
-    stop("Its end is missing. Is the disk full?", call. = FALSE)
-  }
+  ))
+  write_gzip(path, list(message))
 }
 
 write_callgrind <- function(x, path) {

@@ -134,6 +134,18 @@ replace_file <- function(file, write) {
   )
 }
 
+# `parts` is a list of raw vectors.
+write_gzip <- function(path, parts) {
+  connection <- gzfile(path, "wb", compression = 1L)
+  tryCatch(lapply(parts, writeBin, connection), finally = close(connection))
+  # R does not report a failure to write the end, which is the data's size.
+  written <- readBin(path, raw(), file.size(path))
+  size <- writeBin(sum(lengths(parts)), raw(), endian = "little")
+  if (!identical(utils::tail(written, 4L), size)) {
+    stop("Its end is missing. Is the disk full?", call. = FALSE)
+  }
+}
+
 # Where `file` leads, if a new file can go there.
 writable_path <- function(file) {
   if (!dir.exists(dirname(file))) {

@@ -35,9 +35,33 @@ void pack_number(packer *self, double value) {
   self->count++;
 }
 
+void pack_integers(packer *self, const int32_t *values, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (i > 0 && values[i] == values[i - 1]) {
+      self->count++;
+    } else {
+      pack_number(self, values[i] == INT32_MIN ? 0 : values[i]);
+    }
+  }
+}
+
 void pack_text(packer *self, span text) {
   self->failed |=
       !bytes_append(&self->bytes, text) || !VECTOR_PUSH(self->bytes, '\0');
+}
+
+void write_bits(const int32_t *ids, size_t count, int width, uint8_t *bytes) {
+  uint64_t pending = 0;
+  int bits = 0;
+  for (size_t i = 0; i < count; i++) {
+    pending |= (uint64_t)(uint32_t)ids[i] << bits;
+    for (bits += width; bits >= 8; bits -= 8, pending >>= 8) {
+      *bytes++ = (uint8_t)pending;
+    }
+  }
+  if (bits > 0) {
+    *bytes = (uint8_t)pending;
+  }
 }
 
 void write_base64(const uint8_t *bytes, size_t size, char *text) {

@@ -17,10 +17,19 @@ typedef struct {
 } packer;
 
 void pack_number(packer *self, double value);
+// R's NA is written as 0.
+void pack_integers(packer *self, const int32_t *values, size_t count);
 // Ends the text with a zero byte.
 void pack_text(packer *self, span text);
 // Writes what is pending, and returns whether all went well.
 bool pack_finish(packer *self);
+
+// Ids with no pattern take less room in `width` bits each, lowest bit first.
+static inline size_t bits_size(size_t count, int width) {
+  return (count * (size_t)width + 7) / 8;
+}
+
+void write_bits(const int32_t *ids, size_t count, int width, uint8_t *bytes);
 
 static inline size_t base64_size(size_t size) {
   return (size + 2) / 3 * 4;

@@ -1,72 +1,93 @@
 #include "core_rows.h"
 
-// Samples repeat their stacks, so printed paths are kept, up to this much.
-enum { CACHE_BYTES = 32 << 20 };
-
-static bool spell_path(text_column *column, int32_t node, byte_vector *out) {
-  path_tree *paths = &column->paths;
-  id_vector *labels = &paths->on_path;
-  bool ok = true;
-  for (labels->size = 0; ok && node > 0; node = paths->tree.parent[node - 1]) {
-    ok = paths->label[node - 1] <= 0 ||
-         VECTOR_PUSH(*labels, paths->label[node - 1]);
+// Adds a label to the text, on the side away from the root.
+static bool extend_text(path_tree *paths, span label) {
+  byte_vector *text = &paths->text;
+  const size_t gap = text->size > 0 && paths->separator != '\0';
+  const size_t size = text->size + gap + label.size;
+  const size_t room = text->capacity;
+  if (!VECTOR_RESERVE(*text, size + 1)) {
+    return false;
   }
-  for (size_t i = 0; ok && i < labels->size; i++) {
-    const size_t place = paths->leaf_first ? i : labels->size - 1 - i;
-    ok = (i == 0 || paths->separator == '\0' ||
-          VECTOR_PUSH(*out, paths->separator)) &&
-         print_text(column->labels[labels->at[place] - 1], out);
+  char *const end = text->at + text->capacity;
+  if (paths->leaf_first && text->capacity > room) {
+    memmove(end - text->size, text->at + room - text->size, text->size);
+  }
+  if (gap > 0) {
+    *(paths->leaf_first ? end - text->size - 1 : text->at + text->size) =
+        paths->separator;
+  }
+  memcpy(paths->leaf_first ? end - size : text->at + size - label.size,
+         label.data, label.size);
+  text->size = size;
+  return true;
+}
+
+// Neighbouring rows share most of their paths, so only the rest is spelled. Ids
+// grow along a path, so of two nodes, the greater is not above the other.
+static bool move_to(text_column *column, int32_t node) {
+  path_tree *paths = &column->paths;
+  size_t kept = paths->steps.size;
+  bool ok = true;
+  while (ok && (node > 0 || kept > 0)) {
+    const int32_t last = kept > 0 ? paths->steps.at[kept - 1].node : 0;
+    if (last == node) {
+      break;
+    }
+    if (kept > 0 && last > node) {
+      kept--;
+    } else {
+      ok = VECTOR_PUSH(paths->entered, node);
+      node = paths->tree.parent[node - 1];
+    }
+  }
+  paths->steps.size = kept;
+  paths->text.size = kept > 0 ? paths->steps.at[kept - 1].size : 0;
+  while (ok && paths->entered.size > 0) {
+    node = paths->entered.at[--paths->entered.size];
+    const int32_t label = paths->label[node - 1];
+    ok = (label <= 0 || extend_text(paths, column->labels[label - 1])) &&
+         VECTOR_PUSH(paths->steps, ((path_step){node, paths->text.size}));
   }
   return ok;
 }
 
 static bool print_path(text_column *column, int32_t node, byte_vector *out) {
-  path_tree *paths = &column->paths;
-  if (paths->uses == NULL) {
-    paths->uses = calloc((size_t)paths->tree.nodes + 1, sizeof *paths->uses);
-    if (paths->uses == NULL || !VECTOR_PUSH(paths->ends, 0)) {
-      return false;
-    }
-  }
-  int32_t *uses = &paths->uses[node > 0 ? node : 0];
-  if (*uses > 1) {
-    const int32_t *ends = &paths->ends.at[*uses - 2];
-    return print_text(
-        (span){paths->cache.at + ends[0], (size_t)(ends[1] - ends[0])}, out);
-  }
-  const size_t start = out->size;
-  if (!spell_path(column, node, out)) {
+  const byte_vector *text = &column->paths.text;
+  if (!move_to(column, node)) {
     return false;
   }
-  const size_t size = out->size - start;
-  if (*uses == 0 || size == 0 || paths->cache.size + size > CACHE_BYTES) {
-    *uses = 1;
-    return true;
-  }
-  *uses = (int32_t)paths->ends.size + 1;
-  return bytes_append(&paths->cache, (span){out->at + start, size}) &&
-         VECTOR_PUSH(paths->ends, (int32_t)paths->cache.size);
+  const size_t start =
+      column->paths.leaf_first ? text->capacity - text->size : 0;
+  return text->size == 0 ||
+         print_text((span){text->at + start, text->size}, out);
 }
 
 bool print_number(int64_t number, byte_vector *out) {
-  enum { LONGEST = 24 };
+  enum { LONGEST = 20 };
   if (!VECTOR_RESERVE(*out, out->size + LONGEST)) {
     return false;
   }
-  // With room after the digits, the copy has a fixed size and needs no call.
-  char digits[2 * LONGEST] = {0};
-  char *const end = digits + LONGEST;
-  char *at = end;
-  uint64_t rest = (uint64_t)(number < 0 ? -number : number);
-  do {
-    *--at = (char)('0' + rest % 10);
-    rest /= 10;
-  } while (rest > 0);
+  char *at = out->at + out->size;
   if (number < 0) {
-    *--at = '-';
+    *at++ = '-';
   }
-  memcpy(out->at + out->size, at, LONGEST);
-  out->size += (size_t)(end - at);
+  uint64_t rest = (uint64_t)(number < 0 ? -number : number);
+  at++;
+  for (uint64_t power = 10; power <= rest; power *= 10) {
+    at++;
+  }
+  out->size = (size_t)(at - out->at);
+  // Two digits a step halves the chain of divisions.
+  for (; rest >= 100; rest /= 100) {
+    const unsigned both = (unsigned)(rest % 100);
+    *--at = (char)('0' + both % 10);
+    *--at = (char)('0' + both / 10);
+  }
+  *--at = (char)('0' + (unsigned)rest % 10);
+  if (rest >= 10) {
+    *--at = (char)('0' + (unsigned)rest / 10);
+  }
   return true;
 }
 
@@ -96,8 +117,7 @@ bool print_row(text_column *columns, size_t count, size_t row,
 }
 
 void text_column_free(text_column *column) {
-  free(column->paths.uses);
-  free(column->paths.ends.at);
-  free(column->paths.cache.at);
-  free(column->paths.on_path.at);
+  free(column->paths.steps.at);
+  free(column->paths.text.at);
+  free(column->paths.entered.at);
 }

@@ -7,17 +7,21 @@
 
 #include "core_paths.h"
 
+typedef struct {
+  int32_t node;
+  size_t size; // of the text up to here
+} path_step;
+
 // A tree whose nodes print as the labels on the way to them.
 typedef struct {
   parent_list tree;
   const int32_t *label; // none for a node that is left out
   char separator;       // or '\0'
   bool leaf_first;
-  // These start as zeros, and belong to the column.
-  int32_t *uses;     // by node: 0, 1, or 2 plus its place in `ends`
-  id_vector ends;    // of the paths in `cache`
-  byte_vector cache; // of paths that were printed more than once
-  id_vector on_path; // the labels of the one being printed
+  // The path that was last printed. These start as zeros.
+  VECTOR(path_step) steps; // from the root down
+  byte_vector text;        // at the start of its room, or the end if leaf first
+  id_vector entered;       // the nodes that the next path adds
 } path_tree;
 
 typedef enum {

@@ -1,4 +1,6 @@
 // Entry points for totals by function, by call and by any property of a frame.
+#include <R_ext/Memory.h>
+
 #include "core_fold.h"
 #include "core_totals.h"
 #include "r_measures.h"
@@ -24,15 +26,22 @@ static keyed_tree key_nodes(totals_job *job, const profile *source) {
   const int32_t top_level = node_count(folded);
   int32_t *parent = scratch_ids((size_t)top_level + 1);
   int32_t *key = scratch_ids((size_t)top_level + 1);
+  // By function, which saves hashing where that is the whole key.
+  int32_t *known =
+      (int32_t *)S_alloc(compile_function(source) + 1, sizeof *known);
   for (int32_t node = 0; node < top_level; node++) {
     const int32_t function = node_function(folded, node);
     parent[node] = node_parent(folded, node);
     if (function == 0 || (job->by_call && parent[node] < 0)) {
       key[node] = 0;
+    } else if (job->by_call) {
+      key[node] = checked_pair(&job->keys, node_function(folded, parent[node]),
+                               function);
     } else {
-      key[node] = checked_pair(
-          &job->keys, job->by_call ? node_function(folded, parent[node]) : 0,
-          function);
+      if (known[function] == 0) {
+        known[function] = checked_pair(&job->keys, 0, function);
+      }
+      key[node] = known[function];
     }
   }
   parent[top_level] = -1;

@@ -98,10 +98,7 @@ static SEXP run_pack_job(void *data) {
       pack_number(output, values[i]);
     }
   } else {
-    const int32_t *values = checked_integers(job->column, count);
-    for (int32_t i = 0; i < count; i++) {
-      pack_number(output, values[i] == NA_INTEGER ? 0 : values[i]);
-    }
+    pack_integers(output, checked_integers(job->column, count), (size_t)count);
   }
   check_status(pack_finish(output) ? STATUS_OK : STATUS_NO_MEMORY);
   return bytes_to_r(&output->bytes);
@@ -113,6 +110,21 @@ static SEXP ffi_pack_column(SEXP column) {
   return R_ExecWithCleanup(run_pack_job, &job, free_pack_job, &job);
 }
 
+// The first byte is the width.
+static SEXP ffi_pack_bits(SEXP ids) {
+  const int32_t count = checked_length(ids);
+  const int32_t *id = checked_integers(ids, count);
+  int width = 0;
+  for (int32_t rest = greatest_id(id, count); rest > 0; rest >>= 1) {
+    width++;
+  }
+  SEXP result =
+      Rf_allocVector(RAWSXP, 1 + (R_xlen_t)bits_size((size_t)count, width));
+  RAW(result)[0] = (Rbyte)width;
+  write_bits(id, (size_t)count, width, RAW(result) + 1);
+  return result;
+}
+
 static SEXP ffi_base64(SEXP bytes) {
   const size_t size = (size_t)XLENGTH(bytes);
   const size_t text_size = base64_size(size);
@@ -122,6 +134,6 @@ static SEXP ffi_base64(SEXP bytes) {
   return Rf_ScalarString(Rf_mkCharLen(text, (int)text_size));
 }
 
-const R_CallMethodDef viewer_routines[] = {ROUTINE(fold_steps, 1),
-                                           ROUTINE(pack_column, 1),
-                                           ROUTINE(base64, 1), END_OF_ROUTINES};
+const R_CallMethodDef viewer_routines[] = {
+    ROUTINE(fold_steps, 1), ROUTINE(pack_column, 1), ROUTINE(pack_bits, 1),
+    ROUTINE(base64, 1), END_OF_ROUTINES};

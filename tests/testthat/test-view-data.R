@@ -18,6 +18,16 @@ test_that("numbers and text survive packing", {
   expect_identical(unpack_text(columns$text), c("", "", "a\nb", "caf\u00e9"))
 })
 
+test_that("ids are packed in as many bits as the greatest needs", {
+  for (ids in list(1L, c(5L, 1L, 7L), 255:257, c(.Machine$integer.max, 1:9))) {
+    bytes <- .Call(C_pack_bits, ids)
+    width <- as.integer(bytes[[1L]])
+    expect_equal(width, ceiling(log2(max(ids) + 1)))
+    bits <- as.integer(rawToBits(bytes[-1L]))[seq_len(width * length(ids))]
+    expect_equal(colSums(matrix(bits, width) * 2^(seq_len(width) - 1)), ids)
+  }
+})
+
 test_that("the steps give each folding's paths", {
   set.seed(2L)
   frames <- c(

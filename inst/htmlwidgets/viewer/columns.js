@@ -47,6 +47,26 @@ export class Columns {
     return values;
   }
 
+  /**
+   * Ids that all have the width in the column's first byte.
+   * @param {string} name
+   * @param {number} size Of the result, in which the first id has index 1.
+   */
+  bits(name, size) {
+    const { bytes } = this.column(name);
+    const width = bytes[0];
+    const ids = new Int32Array(size);
+    for (let i = 1, at = 1, used = 0; i < size; i++) {
+      let id = bytes[at] >> used;
+      for (let have = 8 - used; have <= width; have += 8) {
+        id |= (bytes[++at] ?? 0) << have;
+      }
+      ids[i] = id & ~(-1 << width);
+      used = (used + width) & 7;
+    }
+    return ids;
+  }
+
   /** @param {string} name */
   doubles(name) {
     const { count, bytes } = this.column(name);
@@ -88,7 +108,7 @@ export async function unpackColumns(base64) {
   const text = atob(base64);
   const compressed = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) compressed[i] = text.charCodeAt(i);
-  const inflater = new DecompressionStream("deflate");
+  const inflater = new DecompressionStream("gzip");
   const stream = new Response(compressed).body?.pipeThrough(inflater);
   return new Columns(new Uint8Array(await new Response(stream).arrayBuffer()));
 }

@@ -20,10 +20,10 @@ export class Profile {
     this.libraries = ["", ...columns.strings("library"), ""];
     this.hasNative = this.libraries.some(Boolean);
 
-    const frame = columns.integers("stack.frame", 1);
     const frameFun = columns.integers("frame.fun", 1);
     const framePlace = columns.integers("frame.place", 1);
     const up = columns.integers("stack.up", 1);
+    const frame = columns.bits("stack.frame", up.length);
     this.stacks = new Tree(up.map((steps, id) => (id ? id - steps : -1)));
     this.stackFun = frame.map((id) => frameFun[id]);
     this.stackPlace = frame.map((id) => framePlace[id]);
