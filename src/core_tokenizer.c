@@ -11,7 +11,7 @@
 enum {
   BLOCK_BYTES = 16,
   // Few enough for the processor's cache. A text that is dropped costs little.
-  RECENT_SLOTS = 1 << 13
+  RECENT_SLOTS = 1 << 14
 };
 
 // A text's hash is a sum over its blocks, which count from its end. So the hash
