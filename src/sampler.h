@@ -1,11 +1,11 @@
 // The sampler: R writes the stack, and we own the clock. There is one in a
 // process, and only R's thread may call these.
 //
-//   sampler_open()     makes two pipes, for R to open with Rprof() and
-//   Rprofmem() sampler_attach()   takes over R's signal handler and starts the
-//   clock thread sampler_begin() and sampler_end(), around each stretch to be
-//   timed sampler_stop()     after which R closes its ends of the pipes
-//   sampler_close()    frees the journal
+// - sampler_open() makes two pipes, for R to open with Rprof() and Rprofmem().
+// - sampler_attach() takes over R's signal handler and starts the clock thread.
+// - sampler_begin() and sampler_end() go around each stretch to be timed.
+// - After sampler_stop(), R closes its ends of the pipes.
+// - sampler_close() frees the journal.
 //
 // Stopping and closing are harmless at any time.
 #ifndef PROFTREE_SAMPLER_H

@@ -15,14 +15,14 @@ test_that("large pieces are counted exactly, and the peak is another thing", {
 
 test_that("small and middling pieces are counted closely", {
   skip_without_counted_memory()
-  # runif() also makes a new `.Random.seed`.
-  seed_bytes <- 626 * 4
+  # Filling them takes long enough for several samples between collections.
+  fill <- compiler::cmpfun(function(values, count) {
+    for (i in seq_len(count)) sqrt(values)
+  })
   for (size in c(500, 5e3, 5e4)) {
-    count <- 5e7 / size
-    # Filling them takes long enough for several samples between collections.
-    x <- prof_tree(for (i in seq_len(count)) stats::runif(size), times = 1)
-    expected <- count * (size * 8 + seed_bytes)
-    expect_about(prof_info(x)$alloc, expected, 0.25, 0.25)
+    values <- as.double(seq_len(size)) + 1
+    x <- prof_tree(fill(values, 1e8 / size), times = 1)
+    expect_about(prof_info(x)$alloc, 8e8, 0.25, 0.25)
   }
 })
 
