@@ -23,14 +23,6 @@ to one and a half intervals longer.
 1 ms and doubles after every 60,000 samples or 16 MB of records, so a job
 of a day has under a million samples and 300 MB of records. An \code{interval}
 that you give doubles only after every 1 GB. Nothing is written to disk.
-\item \strong{Memory.} Vectors of 64 kB or more are counted where they are made, by
-\code{\link[utils:Rprofmem]{utils::Rprofmem()}}. Smaller ones are measured from heap levels between
-samples, which leave out each vector's 48-byte header, and so are larger
-ones under 1 MB when they come faster than the samples. If R lacks
-\code{capabilities("profmem")}, or you are using \code{Rprofmem()} yourself, memory
-is a lower bound and is labelled so.
-\item Code that does nothing but make vectors under 1 MB can fill the heap
-between two samples, and \code{alloc} is then too low.
 \item \strong{Deep stacks.} R cannot write a stack of more than about 10 kB. Its inner
 frames are kept under \verb{<deep stack>}, and that goes under its true callers
 when a collection that deep reveals them, or else under the root.
@@ -38,6 +30,25 @@ when a collection that deep reveals them, or else under the root.
 
 With every core busy, Linux 6.6 to 6.11 may let the clock run only when R
 blocks, which moves time from short bursts of work to the waits between them.
+}
+
+\section{Memory}{
+
+\itemize{
+\item Vectors of 16 kB or more are counted by \code{\link[utils:Rprofmem]{utils::Rprofmem()}}, and go to the
+call that made them. When they come faster than the samples, lines of one
+function that make vectors of one size share them by sampling. Past a few
+thousand a second, the heap's growth gives their total, and a sample of
+them gives the calls.
+\item Smaller vectors are measured from the heap's growth, which leaves out each
+one's 48-byte header, and go to the code that the next sample finds
+running. So where they take turns with slower code within a millisecond,
+that code gets most of them. \code{gc = "torture"} tells the two apart.
+\item Code that does nothing but make vectors can fill the heap between two
+samples, and \code{alloc} is then too low.
+\item If R lacks \code{capabilities("profmem")}, or you are using \code{Rprofmem()}
+yourself, memory is a lower bound and is labelled so.
+}
 }
 
 \section{What R's timer lacks}{

@@ -22,6 +22,7 @@ typedef enum {
   EVENT_END,
   EVENT_SAMPLE,
   EVENT_ALLOCATION,
+  EVENT_SITE_SUM,   // `bytes` that readings have had as `batched`, and where
   EVENT_SAME_WAIT,  // only `wall` and `run`: the last sample still holds
   EVENT_UNSEEN_WAIT // only `wall` and `run`: a wait that was not signalled
 } event_kind;
@@ -39,16 +40,22 @@ enum {
   READING_MUTED = 8,      // allocations went unlogged since the last reading
   READING_OURS = 16,      // the allocation is the sampler's own
   READING_DISPLACED = 32, // the profiled code has taken Rprof() over
-  READING_TORN = 64       // R faulted while it walked its stack
+  READING_TORN = 64,      // R faulted while it walked its stack
+  READING_FLOODED = 128   // muted, by vectors like those in the last sums
 };
+
+// Rprofmem() counts a vector's header, and the heap levels do not.
+enum { VECTOR_HEADER_BYTES = 48 };
 
 typedef struct {
   double wall; // seconds
   double cpu;
   heap_levels levels;
-  double bytes;   // of an allocation, which the levels do not include yet
-  int32_t text;   // 0 for an empty stack
-  int32_t native; // 0 for none
+  double bytes;    // of an allocation, which the levels do not include yet
+  double batched;  // what the levels gained by allocations logged in batches
+  double unplaced; // the bytes of those that no EVENT_SITE_SUM will have
+  int32_t text;    // 0 for an empty stack
+  int32_t native;  // 0 for none
   int32_t run;
   int32_t group; // at EVENT_BEGIN: which profile the stretch belongs to
   uint32_t flags;

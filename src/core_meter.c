@@ -6,14 +6,14 @@
 
 #include <math.h>
 
-// Rprofmem() counts a vector's header, and the heap levels do not.
-enum { VECTOR_HEADER_BYTES = 48 };
-
 // How much an interval counts in the rate, against the one after it.
 static const double rate_memory = 0.9;
 
 // The part of an interval with a collection in it that is not the collection.
 static const double share_outside_gc = 0.5;
+
+// Growth beyond this many times the recent rate is something new.
+static const double highest_flood = 3;
 
 static void learn_rate(growth_rate *rate, heap_levels from, heap_levels to,
                        double seconds) {
@@ -69,7 +69,8 @@ static heap_change change_since_last(heap_meter *self, const reading *now,
   heap_levels from = self->last.levels;
   const heap_levels to = now->levels;
   // R logs an allocation before it counts it, and a sample can fall between.
-  if (to.large != from.large || to.nodes != from.nodes || now->bytes > 0) {
+  if (to.large != from.large || to.nodes != from.nodes || now->bytes > 0 ||
+      now->batched > 0) {
     from.large += self->logged;
     self->logged = 0;
   }
@@ -88,13 +89,26 @@ static heap_change change_since_last(heap_meter *self, const reading *now,
   return heap_change_between(from, to);
 }
 
+static double vector_rate(const growth_rate *rate) {
+  return rate->seconds > 0 ? (rate->small + rate->large) / rate->seconds : 0;
+}
+
 heap_change meter_read(heap_meter *self, const reading *now, bool is_in_gc) {
   heap_change change = {0};
+  self->logged += now->batched;
+  self->flood = 0;
   if ((now->flags & READING_NO_LEVELS) != 0) {
     return change;
   }
   if (self->has_last) {
+    const double muted = vector_rate(&self->rates[1]);
+    const double loggable = rise(vector_rate(&self->rates[0]), muted);
+    const double expected = muted * (now->cpu - self->last.cpu);
     change = change_since_last(self, now, is_in_gc);
+    if ((now->flags & READING_FLOODED) != 0 && loggable > 0) {
+      self->flood =
+          at_most(change.alloc, expected * highest_flood) * loggable / muted;
+    }
   } else {
     self->logged = 0;
   }

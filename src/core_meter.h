@@ -24,6 +24,7 @@ typedef struct {
   double recent_large[RECENT_READINGS]; // a ring of levels
   size_t readings;
   size_t last_fall; // the reading that it was seen at, or 0
+  double flood;     // of the last change's `alloc`, what a log would have had
 } heap_meter;
 
 // What happened since the last reading, apart from logged allocations.

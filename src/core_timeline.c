@@ -84,10 +84,26 @@ static bool is_gc(const timeline *self, int32_t stack) {
   return stack != 0 && store_leaf(&self->result->store, stack) == self->gc_name;
 }
 
+// Adds to the latest sums in proportion, and returns how much it has added.
+static double extend_sums(timeline *self, double bytes) {
+  if (bytes == 0 || self->first_sum == 0) {
+    return 0;
+  }
+  double total = 0;
+  for (size_t i = self->first_sum; i <= self->last_sum; i++) {
+    total += row_at(self, i)->change.alloc;
+  }
+  for (size_t i = self->first_sum; i <= self->last_sum; i++) {
+    row_at(self, i)->change.alloc *= 1 + bytes / total;
+  }
+  return bytes;
+}
+
 static void count_memory(timeline *self, const reading *now, int32_t stack) {
   account *owed = present_account(self);
   const heap_change change = meter_read(&self->meter, now, is_gc(self, stack));
-  owed->change.alloc += change.alloc;
+  owed->change.alloc +=
+      change.alloc - extend_sums(self, self->meter.flood) + now->unplaced;
   owed->change.release += change.release;
   owed->change.cons += change.cons;
   owed->dups += now->levels.dups;
@@ -149,6 +165,17 @@ static void add_allocation(timeline *self, const reading *now, int32_t stack) {
   }
 }
 
+static void add_sum(timeline *self, const reading *now, int32_t stack) {
+  const size_t number = add_row(self, now, stack);
+  if (number != 0) {
+    row_at(self, number)->change.alloc = now->bytes;
+    if (self->first_sum == 0 || number != self->last_sum + 1) {
+      self->first_sum = number;
+    }
+    self->last_sum = number;
+  }
+}
+
 static void begin(timeline *self, const reading *now) {
   if (self->process == 0) {
     while (self->accounts.size <= (size_t)now->group) {
@@ -168,6 +195,7 @@ static void begin(timeline *self, const reading *now) {
   self->cpu = now->cpu;
   self->sample = *now;
   self->sample_stack = 0;
+  self->first_sum = 0;
   self->meter.has_last = false;
   (void)meter_read(&self->meter, now, false);
 }
@@ -192,6 +220,10 @@ void timeline_add(timeline *self, event_kind kind, const reading *now,
     return;
   }
   follow_stretches(self, now->wall);
+  if (kind == EVENT_SITE_SUM) {
+    add_sum(self, now, stack);
+    return;
+  }
   present_account(self)->run = now->run;
   if (kind == EVENT_SAME_WAIT || kind == EVENT_UNSEEN_WAIT) {
     add_wait(self, kind, now);

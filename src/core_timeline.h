@@ -42,6 +42,8 @@ typedef struct {
   reading sample; // the last one, and its stack
   int32_t sample_stack;
   int32_t episode;
+  size_t first_sum; // the rows of the latest report of sites' sums
+  size_t last_sum;
 } timeline;
 
 // The profiled process, 0, has to come first.

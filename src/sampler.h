@@ -20,7 +20,7 @@
 #endif
 
 // Smaller vectors are estimated from heap levels: logging each costs too much.
-enum { LOGGED_ALLOCATION_BYTES = 64 << 10 };
+enum { LOGGED_ALLOCATION_BYTES = 16 << 10 };
 
 typedef struct {
   double interval; // seconds

@@ -1,14 +1,13 @@
-// Follows Rprofmem(). Each record that R writes raises our signal on the spot,
-// so the handler sees the very line that is allocating. All but opening,
-// attaching and closing may run in the handler.
+// Follows Rprofmem(). All but opening, attaching and closing may run in the
+// handler.
 #ifndef PROFTREE_SAMPLER_ALLOCATIONS_H
 #define PROFTREE_SAMPLER_ALLOCATIONS_H
 
-#include "core_base.h"
+#include "core_journal.h"
 
 typedef struct {
   double bytes; // 0 when R only took a new page for small objects
-  span stack;
+  span functions;
 } allocation;
 
 // Returns the descriptor for Rprofmem() to open, or -1.
@@ -17,13 +16,20 @@ void allocations_attach(int signal);
 void allocations_enter_child(int signal);
 bool allocations_are_ours(void);
 
-// False unless a whole record has arrived.
-bool take_allocation(allocation *record);
+// For the signal that a write raised: false unless a record has just ended.
+bool catch_allocation(allocation *record);
+void allocations_learn(const allocation *record, const reading *caught);
 
-// Logging is off between stretches, and once its budget is spent.
+// Adds what was batched since the last reading to this one.
+void allocations_count(event_kind kind, reading *now);
+
+// Logging is off between stretches. Resuming, as each sample does, also pays
+// for more of it.
 void allocations_pause(void);
 void allocations_resume(void);
-bool allocations_are_muted(void);
+
+// Has the next allocation caught, whatever the budget.
+void allocations_expect(void);
 
 void allocations_close(void);
 

@@ -18,6 +18,10 @@
 // By default it also doubles for each minute's worth of readings at 1 ms.
 enum { STEPS = 16, EARLY_STEP_READINGS = 60000 };
 
+#define PREPARED_BYTES ((size_t)32 << 10)
+// Newer than some C libraries' headers; an older kernel just refuses it.
+enum { POPULATE_FOR_WRITING = 23 };
+
 enum { CACHED_STACKS = 1 << 15, FILE_LINE_BYTES = 2 << 20 };
 
 typedef struct {
@@ -36,6 +40,7 @@ journal_head *journal;
 static struct {
   size_t capacity;
   size_t step;
+  size_t prepared;
   bool backs_off_early;
   atomic_size_t readings;
   private_memory *memory;
@@ -91,6 +96,7 @@ void journal_close(void) {
 void journal_enter_child(void) {
   own.process = atomic_fetch_add(&journal->processes, 1) + 1;
   own.texts = 0;
+  own.prepared = 0;
   atomic_store(&own.readings, 0);
   // Private pages read as zeros after this, with no copying.
   (void)madvise(own.memory->stacks, sizeof own.memory->stacks, MADV_DONTNEED);
@@ -118,7 +124,8 @@ void journal_add(event_kind kind, span payload) {
 }
 
 void journal_add_reading(event_kind kind, const reading *what) {
-  atomic_fetch_add(&own.readings, kind != EVENT_ALLOCATION);
+  atomic_fetch_add(&own.readings,
+                   kind != EVENT_ALLOCATION && kind != EVENT_SITE_SUM);
   journal_add(kind, (span){(const char *)what, sizeof *what});
 }
 
@@ -142,6 +149,22 @@ int32_t journal_add_stack(event_kind kind, span text) {
     *cached = (cached_stack){hash, ++own.texts};
   }
   return cached->text;
+}
+
+void journal_prepare(void) {
+  const size_t used = atomic_load(&journal->used);
+  if (own.prepared == 0) {
+    (void)madvise(own.memory->stacks, sizeof own.memory->stacks,
+                  POPULATE_FOR_WRITING);
+  }
+  if (used + PREPARED_BYTES / 2 > own.prepared && used < room()) {
+    const size_t start = used / PREPARED_BYTES * PREPARED_BYTES;
+    own.prepared = start + 2 * PREPARED_BYTES < own.capacity
+                       ? start + 2 * PREPARED_BYTES
+                       : own.capacity;
+    (void)madvise((char *)journal + start, own.prepared - start,
+                  POPULATE_FOR_WRITING);
+  }
 }
 
 unsigned journal_back_off(void) {

@@ -30,6 +30,9 @@ void journal_add_reading(event_kind kind, const reading *what);
 void journal_add_files(span lines);
 int32_t journal_add_stack(event_kind kind, span text);
 
+// For the clock thread: takes the page faults that R's would soon meet.
+void journal_prepare(void);
+
 // How many times the interval has doubled to keep the journal small.
 unsigned journal_back_off(void);
 

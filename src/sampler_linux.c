@@ -45,12 +45,11 @@ static const double longest_waking = 100e-6;
 
 // Runs in the handler, or with its signal blocked. `now.wall` may be the time
 // at which the thread was signalled.
-static void add_reading(event_kind kind, reading now) {
+static reading add_reading(event_kind kind, reading now) {
   const double wall = wall_clock();
   now.wall = now.wall == 0 ? wall : fmax(now.wall, wall - longest_waking);
   now.cpu = thread_cpu_clock();
   now.run = atomic_load(&journal->run);
-  now.flags |= allocations_are_muted() ? READING_MUTED : 0;
   if (stack_source_is_ours()) {
     now.text = journal_add_stack(EVENT_TEXT, read_r_stack(&now));
   } else {
@@ -58,7 +57,7 @@ static void add_reading(event_kind kind, reading now) {
   }
   if ((now.flags & READING_TORN) != 0 && kind == EVENT_SAMPLE &&
       (now.flags & READING_WAITING) == 0) {
-    return; // its time goes to the next one
+    return now; // its time goes to the next one
   }
   sampler.is_deep = (now.flags & READING_DEEP) != 0;
   if (!sampler.is_deep) {
@@ -66,11 +65,13 @@ static void add_reading(event_kind kind, reading now) {
   } else if (sampler.samples_until_trace > 0) {
     sampler.samples_until_trace--;
   }
+  allocations_count(kind, &now);
   if (kind == EVENT_BEGIN) {
     now.wall = wall_clock();
     now.cpu = thread_cpu_clock();
   }
   journal_add_reading(kind, &now);
+  return now;
 }
 
 // A forked child outlives the recording if it is one of a cluster's.
@@ -91,21 +92,21 @@ static int32_t add_native_stack(const ucontext_t *context) {
 
 static void on_allocation(const ucontext_t *context) {
   allocation record;
-  if (!take_allocation(&record)) {
-    return;
-  }
+  const bool is_caught = catch_allocation(&record);
   if (!is_timing()) {
     allocations_pause();
     return;
   }
-  if (record.bytes > 0) {
-    const uint32_t flags = sampler.is_trace_expected ? READING_OURS : 0;
-    add_reading(EVENT_ALLOCATION, (reading){.bytes = record.bytes,
-                                            .native = add_native_stack(context),
-                                            .flags = flags});
+  if (is_caught && record.bytes > 0) {
+    const reading caught = add_reading(
+        EVENT_ALLOCATION,
+        (reading){.bytes = record.bytes,
+                  .native = add_native_stack(context),
+                  .flags = sampler.is_trace_expected ? READING_OURS : 0});
+    allocations_learn(&record, &caught);
   }
-  if (is_trace_due()) {
-    journal_add(EVENT_TRACE, record.stack);
+  if (is_caught && is_trace_due()) {
+    journal_add(EVENT_TRACE, record.functions);
     sampler.samples_until_trace = SAMPLES_PER_TRACE;
   }
 }
@@ -334,7 +335,7 @@ void sampler_expect_trace(bool is_expected) {
   sampler.is_trace_expected = is_expected;
   if (is_expected) {
     block_signal(SIG_BLOCK);
-    allocations_resume();
+    allocations_expect();
     block_signal(SIG_UNBLOCK);
   }
 }

@@ -5,14 +5,16 @@
 
 #include <fcntl.h>
 #include <stdio_ext.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "sampler_system.h"
 #include "sampler_tap.h"
 
-// The bit of glibc's FILE that __fwritable() reports, checked in tap_attach().
-enum { STREAM_REFUSES_WRITES = 0x8 };
+// The bits of glibc's FILE that __fwritable() and __flbf() report, checked in
+// tap_attach().
+enum { STREAM_REFUSES_WRITES = 0x8, STREAM_FLUSHES_LINES = 0x200 };
 
 bool tap_open(tap *self) {
   int ends[2];
@@ -56,11 +58,13 @@ uintptr_t sampler_stream_positions(void) {
   return sum;
 }
 
-static bool can_mute(const tap *self) {
-  tap_mute(self, true);
+static bool can_set_modes(const tap *self) {
+  tap_set_mode(self, TAP_BATCHES);
+  const bool was_batching = __flbf(self->stream) == 0;
+  tap_set_mode(self, TAP_MUTED);
   const bool was_muted = __fwritable(self->stream) == 0;
-  tap_mute(self, false);
-  return was_muted && __fwritable(self->stream) != 0;
+  tap_set_mode(self, TAP_LINES);
+  return was_batching && was_muted && __fwritable(self->stream) != 0;
 }
 
 bool tap_attach(tap *self) {
@@ -76,8 +80,9 @@ bool tap_attach(tap *self) {
       fcntl(theirs, F_SETFL, O_NONBLOCK) != 0) {
     return false;
   }
-  return self->stream == NULL || (setvbuf(self->stream, NULL, _IOLBF, 0) == 0 &&
-                                  fflush(self->stream) == 0 && can_mute(self));
+  return self->stream == NULL ||
+         (setvbuf(self->stream, NULL, _IOLBF, 0) == 0 &&
+          fflush(self->stream) == 0 && can_set_modes(self));
 }
 
 bool tap_is_held(const tap *self) {
@@ -89,15 +94,40 @@ size_t tap_read(const tap *self, char *buffer, size_t size) {
   return got > 0 ? (size_t)got : 0;
 }
 
-void tap_mute(const tap *self, bool is_muted) {
-  if (self->stream == NULL || !tap_is_held(self)) {
+static FILE *held_stream(const tap *self) {
+  return self->stream != NULL && tap_is_held(self) ? self->stream : NULL;
+}
+
+void tap_set_mode(const tap *self, tap_mode mode) {
+  FILE *stream = held_stream(self);
+  if (stream == NULL) {
     return;
   }
-  if (is_muted) {
-    self->stream->_flags |= STREAM_REFUSES_WRITES;
-  } else {
-    self->stream->_flags &= ~STREAM_REFUSES_WRITES;
+  stream->_flags &= ~(STREAM_REFUSES_WRITES | STREAM_FLUSHES_LINES);
+  stream->_flags |= (mode == TAP_MUTED ? STREAM_REFUSES_WRITES : 0) |
+                    (mode == TAP_BATCHES ? 0 : STREAM_FLUSHES_LINES);
+  // putc() looks at the flags only when it has no room.
+  if (stream->_IO_write_ptr != NULL) {
+    stream->_IO_write_end =
+        mode == TAP_BATCHES ? stream->_IO_buf_end : stream->_IO_write_ptr;
   }
+}
+
+// Taken text is zeroed, since a signal cannot tell when glibc starts over.
+size_t tap_take_buffered(const tap *self, char *buffer, size_t size) {
+  const FILE *stream = held_stream(self);
+  if (stream == NULL || stream->_IO_write_ptr <= stream->_IO_write_base) {
+    return 0;
+  }
+  char *const end = stream->_IO_write_ptr;
+  char *start = stream->_IO_write_base;
+  char *const last_taken = memrchr(start, 0, (size_t)(end - start));
+  start = last_taken == NULL ? start : last_taken + 1;
+  const size_t taken =
+      (size_t)(end - start) < size ? (size_t)(end - start) : size;
+  memcpy(buffer, start, taken);
+  memset(start, 0, taken);
+  return taken;
 }
 
 bool tap_renew(tap *self) {

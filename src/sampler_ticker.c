@@ -222,6 +222,7 @@ static void *run_ticker(void *unused) {
       nap(due - now);
     } else {
       tick();
+      journal_prepare();
       const double gap = next_gap(&random);
       // Ticks that were missed are not made up for.
       due = (due + gap > now ? due : now) + gap;

@@ -40,6 +40,53 @@ test_that("an allocation goes to the function that made it", {
   expect_identical(measure_of(x, "Sys.sleep", "alloc"), 0)
 })
 
+test_that("allocations between two samples are not charged to slower code", {
+  skip_without_counted_memory()
+  one <- compiler::cmpfun(function() numeric(5e3))
+  three <- compiler::cmpfun(function() numeric(15e3))
+  count <- compiler::cmpfun(function(steps) for (i in seq_len(steps)) i)
+  loop <- compiler::cmpfun(function(steps) {
+    for (i in 1:3000) {
+      one()
+      three()
+      count(steps)
+    }
+  })
+  # The first is too fast for every record to be logged.
+  for (steps in c(2e3, 4e4)) {
+    x <- prof_tree(loop(steps), times = 1)
+    expect_about(measure_of(x, "one", "alloc"), 3000 * 4e4, 0.4, 0.4)
+    expect_about(measure_of(x, "three", "alloc"), 3000 * 12e4, 0.4, 0.4)
+    expect_lt(measure_of(x, "count", "alloc"), 0.3 * prof_info(x)$alloc)
+  }
+})
+
+test_that("lines that make vectors of one size each get their own", {
+  skip_without_counted_memory()
+  code <- c(
+    "function(v) for (i in 1:2000) {", "a <- v * 2", "b <- v + 1",
+    "for (j in 1:2e4) j", "}"
+  )
+  loop <- compiler::cmpfun(eval(parse(text = code, keep.source = TRUE)))
+  values <- numeric(1e4)
+  lines <- prof_lines(prof_tree(loop(values), times = 1))
+  lines <- lines[lines$fun %in% "loop", ]
+  for (line in 2:3) {
+    expect_about(lines$alloc[lines$line == line], 2000 * 8e4, 0.5, 0.5)
+  }
+})
+
+test_that("a large vector is not charged to the small ones before it", {
+  skip_without_counted_memory()
+  many <- compiler::cmpfun(function() for (i in 1:5000) numeric(5e3))
+  x <- prof_tree(times = 1, {
+    many()
+    numeric(5e7)
+  })
+  expect_lt(measure_of(x, "many", "alloc"), 1.5 * 5000 * 4e4)
+  expect_about(prof_info(x)$alloc, 6e8, 0.25, 0.25)
+})
+
 test_that("a plain loop allocates no vectors to speak of", {
   skip_without_counted_memory()
   add <- compiler::cmpfun(function(a, b) pairlist(a, b))
