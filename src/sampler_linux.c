@@ -16,6 +16,7 @@
 #include "sampler_journal.h"
 #include "sampler_stack.h"
 #include "sampler_system.h"
+#include "sampler_target.h"
 #include "sampler_ticker.h"
 #include "sampler_unwind.h"
 
@@ -131,14 +132,14 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
       abandon_guarded_step();
     } else {
       // A tick that came while an allocation was being recorded.
-      ticker_acknowledge();
+      target_acknowledge();
     }
     return;
   }
   const int saved_errno = errno;
   const bool is_tick = info->si_code == SI_TKILL;
   defer_interrupts();
-  const thread_state before = ticker_observation();
+  const thread_state before = target_observation();
   const interruption what = inspect_interruption(context, &before);
   if (is_tick) {
     on_tick(context, what, before.wall);
@@ -147,11 +148,11 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
   }
   const bool is_resumed = needs_resuming(context, what, signal);
   if (is_tick) {
-    (is_resumed ? ticker_expect_wait : ticker_acknowledge)();
+    (is_resumed ? target_expect_wait : target_acknowledge)();
   }
   if (is_resumed) {
     resume_call(context, what);
-    ticker_end_wait();
+    target_end_wait();
   }
   errno = saved_errno;
 }
