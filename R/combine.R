@@ -56,11 +56,18 @@ shift_samples <- function(x, seconds, runs) {
 # Joins the profiles' tables, in time linear in their size. The result has the
 # first one's label, info and view, and the sample columns that they all have.
 bind_profiles <- function(profiles) {
-  profiles <- lapply(profiles, function(x) {
-    x$samples$process <- sample_column(x, "process")
-    x
-  })
-  compact_profile(merge_processes(join_tables(profiles)))
+  x <- join_tables(profiles)
+  process <- row_ids(x$processes$pid, first_match(x$processes$worker))
+  x$processes <- take_rows(x$processes, first_appearances(process))
+  x$samples$process <- if (length(x$processes$pid) > 1L) {
+    ids <- lapply(profiles, sample_column, "process")
+    process[.Call(C_join_ids, ids, table_offsets(profiles, "processes"))]
+  }
+  compact_profile(x)
+}
+
+table_offsets <- function(profiles, table) {
+  offsets(vapply(profiles, function(x) length(x[[table]][[1L]]), 0L))
 }
 
 # For each table, its columns of ids and the table that each points to.
@@ -68,23 +75,24 @@ id_columns <- list(
   functions = NULL, files = NULL, processes = NULL,
   frames = c(fun = "functions", file = "files"),
   stacks = c(frame = "frames", parent = "stacks"),
-  samples = c(stack = "stacks", process = "processes")
+  samples = c(stack = "stacks")
 )
 
-# Lays the tables end to end, so rows may repeat.
+# Lays the tables end to end, so rows may repeat. Samples' processes are left
+# to the caller.
 join_tables <- function(profiles) {
   x <- profiles[[1L]]
-  sizes <- list()
   for (table in names(id_columns)) {
     pieces <- lapply(profiles, `[[`, table)
-    sizes[[table]] <- vapply(pieces, function(piece) length(piece[[1L]]), 0L)
+    targets <- id_columns[[table]]
     columns <- Reduce(intersect, unique(lapply(pieces, names)))
     x[[table]] <- sapply(columns, simplify = FALSE, function(column) {
       values <- lapply(pieces, `[[`, column)
-      if (!column %in% names(id_columns[[table]])) {
-        return(do.call(c, values))
+      if (column %in% names(targets)) {
+        .Call(C_join_ids, values, table_offsets(profiles, targets[[column]]))
+      } else {
+        do.call(c, values)
       }
-      .Call(C_join_ids, values, offsets(sizes[[id_columns[[table]][[column]]]]))
     })
   }
   x
@@ -97,13 +105,6 @@ whole_cpu <- function(x) {
   }
   cpu <- x$samples$cpu
   sum(if (has_workers(x)) cpu[!is_worker_sample(x)] else cpu, na.rm = TRUE)
-}
-
-merge_processes <- function(x) {
-  same <- row_ids(x$processes$pid, first_match(x$processes$worker))
-  x$samples$process <- same[x$samples$process]
-  x$processes <- take_rows(x$processes, first_appearances(same))
-  x
 }
 
 pool_info <- function(infos, samples) {

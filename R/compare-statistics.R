@@ -86,7 +86,7 @@ block_of_runs <- function(run, runs) {
 # after a block's last sample is in the next block's samples. Where the blocks'
 # `clock` is known, that is put right, or it would count as noise.
 block_residuals <- function(union, side, runs, clock = NULL) {
-  block <- block_of_runs(side$run, runs)
+  block <- block_of_runs(side$run %||% rep.int(1L, length(side$row)), runs)
   order <- order(block, method = "radix")
   counts <- tabulate(block, length(runs))
   starts <- offsets(counts)
@@ -249,9 +249,9 @@ change_rows <- function(tree, rows, items, sides, limits) {
 name_pairs <- function(union, functions) {
   is_root <- is.na(union$tree$parent[union$functions$row])
   functions$name[is_root] <- top_level_name
-  pair <- match(functions$name, paired_names(union$pairs))
-  functions$old.name <- union$pairs[[1L]][pair] %else% functions$name
-  functions$new.name <- union$pairs[[2L]][pair] %else% functions$name
+  functions[names(function_types)] <- lapply(union$pairs, function(names) {
+    rename(functions$name, paired_names(union$pairs), names)
+  })
   figures <- functions[c("old.total", "new.total", "old.alloc", "new.alloc")]
-  take_rows(functions, do.call(pmax, c(figures, na.rm = TRUE)) > 0)
+  take_rows(functions, which(do.call(pmax, c(figures, na.rm = TRUE)) > 0))
 }

@@ -2,7 +2,7 @@
 # same row in both.
 
 # Returns the `tree` of both, the `functions` in it, and each of the two `sides`
-# as its samples' `row`, `run`, and `time` and `alloc` per run.
+# as its samples' `row`, any `run`, and `time` and `alloc` per run.
 unite_profiles <- function(profiles) {
   has_gc <- all(vapply(profiles, function(x) x$info$has.gc, NA))
   view <- profiles[[1L]]$view
@@ -12,8 +12,6 @@ unite_profiles <- function(profiles) {
   profiles <- Map(function(x, side) {
     x$view <- view
     x$samples <- list(stack = x$samples$stack, duration = side$time)
-    # Call sites are not compared: lines move in an edit.
-    x$frames$line[] <- NA_integer_
     gather_collections(x, has_gc)
   }, unname(profiles), sides)
   pairs <- renamed_functions(profiles)
@@ -21,7 +19,7 @@ unite_profiles <- function(profiles) {
   both <- merge_functions(
     join_tables(Map(rename_functions, profiles, pairs, list(pairs)))
   )
-  tree <- call_tree(both, stacks = TRUE)
+  tree <- call_tree(both, columns = "depth", stacks = TRUE)
   tree$libraries <- both$functions$library
   before <- c(0L, length(profiles[[1L]]$stacks$parent))
   for (i in 1:2) {
@@ -35,7 +33,7 @@ unite_profiles <- function(profiles) {
 
 per_run_samples <- function(x) {
   list(
-    run = sample_column(x, "run"),
+    run = x$samples$run,
     time = sample_lengths(x) / x$info$runs,
     alloc = if (!is.null(x$samples$alloc)) {
       pmax(x$samples$alloc, 0, na.rm = TRUE) / x$info$runs
@@ -61,7 +59,7 @@ gather_collections <- function(x, is_shown) {
 # The names that stand for one function: a vector for each profile.
 renamed_functions <- function(profiles) {
   names <- lapply(profiles, function(x) x$functions$name)
-  own <- Map(function(own, other) unique(own[!own %in% other]), names, rev(names))
+  own <- Map(function(own, other) own[!own %in% other], names, rev(names))
   if (any(lengths(own) == 0L)) {
     return(list(character(), character()))
   }
@@ -101,9 +99,12 @@ paired_names <- function(pairs) {
 }
 
 rename_functions <- function(x, names, pairs) {
-  pair <- match(x$functions$name, names)
-  x$functions$name[!is.na(pair)] <- paired_names(pairs)[pair[!is.na(pair)]]
+  x$functions$name <- rename(x$functions$name, names, paired_names(pairs))
   x
+}
+
+rename <- function(name, from, to) {
+  if (length(from) == 0L) name else to[match(name, from)] %else% name
 }
 
 # Numbers the functions of a tree, the workers' apart. A root's own time counts

@@ -63,7 +63,7 @@ focus_function <- function(x, name, is_inside = shows_function(x, name)) {
 }
 
 focus_node <- function(x, what) {
-  tree <- call_tree(x, stacks = TRUE)
+  tree <- call_tree(x, columns = NULL, stacks = TRUE)
   check_number(what, 1, length(tree$parent), whole = TRUE)
   if (what == 1) {
     return(x)

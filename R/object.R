@@ -127,9 +127,10 @@ has_profile_shape <- function(x) {
 
 has_profile_values <- function(x) {
   lines <- unlist(lapply(c(x$files$text, x$files$owner), typeof))
+  library <- x$functions$library
   is_string(x$label) && all(validEnc(x$functions$name)) &&
     all(validEnc(c(
-      x$label, x$files$path, x$processes$worker, unique(x$functions$library)
+      x$label, x$files$path, x$processes$worker, library[!is.na(library)]
     ))) &&
     all(lines %in% c("NULL", "character")) &&
     !anyNA(x$info[c("status", "sampler")]) &&

@@ -112,7 +112,7 @@ check_recorded <- function(x, what) {
 }
 
 plot_tree <- function(x, canvas, measure, depth, upward) {
-  tree <- call_tree(x)
+  tree <- call_tree(x, columns = c("depth", "wait", measure))
   value <- tree$measures[[measure]]
   key <- row_ids(tree$fun, is_worker_row(tree))
   rows <- wide_rows(tree$parent, value, canvas)
@@ -138,7 +138,10 @@ plot_tree <- function(x, canvas, measure, depth, upward) {
 }
 
 plot_timeline <- function(x, canvas, depth) {
-  tree <- call_tree(x, inverted = FALSE, stacks = TRUE)
+  tree <- call_tree(
+    x,
+    inverted = FALSE, columns = c("depth", "total"), stacks = TRUE
+  )
   samples <- timeline(x, tree)
   nodes <- chart_nodes(x, tree, tree$measures$total)
   chart <- timeline_chart(nodes, samples, canvas, depth)

@@ -69,7 +69,7 @@ allocator_table <- function(x, n) {
   x$samples$alloc <- sample_column(x, "alloc")
   kept <- c("stack", "time", "duration", "alloc")
   x$samples <- take_rows(x$samples[kept], which(x$samples$alloc > 0))
-  tree <- call_tree(x, real.time = TRUE, stacks = TRUE)
+  tree <- call_tree(x, real.time = TRUE, columns = NULL, stacks = TRUE)
   by_node <- sum_by(x$samples$alloc, sample_rows(x, tree))
   node <- by_node$key
   # A collection only interrupts the function that is allocating.

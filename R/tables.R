@@ -128,7 +128,7 @@ caller_names <- function(x, fun) {
 #' @export
 prof_samples <- function(x) {
   check_profile(x)
-  tree <- call_tree(x, stacks = TRUE)
+  tree <- call_tree(x, columns = NULL, stacks = TRUE)
   is_timed <- x$samples$duration > 0
   if (!all(is_timed) || is.unsorted(x$samples$time)) {
     rows <- order(x$samples$time, method = "radix")

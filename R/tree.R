@@ -7,13 +7,18 @@ function_names <- function(x, fun) {
   c(x$functions$name, compile_name)[fun]
 }
 
-# The tree in `x`'s view, with any settings in `...` changed, as columns:
-# `parent`, `depth`, `fun`, `recursion`, `file`, `line` and a list of
-# `measures`, NULL where not recorded. `stacks = TRUE` adds `stack.row`: the row
-# of raw stack `i` is at `i + 1`.
-call_tree <- function(x, ..., stacks = FALSE) {
+tree_columns <- c(
+  "depth", "recursion", "sites", "samples", "total", "self", "cpu", "wait", "gc",
+  "alloc", "release", "dups", "cons"
+)
+
+# The tree in `x`'s view, with any settings in `...` changed, as `parent`, `fun`
+# and the other `columns`. "sites" are `file` and `line`. The `measures` are a
+# list of their own, with NULL where not recorded. `stacks = TRUE` adds
+# `stack.row`: the row of raw stack `i` is at `i + 1`.
+call_tree <- function(x, ..., columns = tree_columns, stacks = FALSE) {
   x$view[...names()] <- list(...)
-  tree <- .Call(C_tree, x, stacks)
+  tree <- .Call(C_tree, x, c("parent", columns, if (stacks) "stack.row"))
   tree$title <- x$label
   tree$function.names <- function_names(x, TRUE)
   tree

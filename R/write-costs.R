@@ -47,7 +47,7 @@ write_pprof <- function(x, path) {
   functions <- first_appearances(fun)
   locations <- first_appearances(location)
   # Top-level code is a frame only for its own time.
-  stacks$caller[stacks$caller %in% which(label == 1L)] <- 0L
+  stacks$caller[which(c(NA, label)[stacks$caller + 1L] == 1L)] <- 0L
   types <- seq_along(stacks$costs)
   strings <- list(
     labels = tree$labels, paths = x$files$path, types = names(stacks$costs),

@@ -1,6 +1,9 @@
 # The call graph. A function that workers ran too has a second node for them.
 write_dot <- function(x, path) {
-  tree <- export_tree(x, collapse.recursion = FALSE)
+  tree <- export_tree(
+    x,
+    collapse.recursion = FALSE, columns = c("total", "self")
+  )
   is_worker <- is_worker_row(tree)
   node <- row_ids(tree$label, is_worker)
   append_rows(
@@ -49,7 +52,8 @@ append_dot_nodes <- function(path, tree, nodes) {
   fills <- grDevices::colorRampPalette(c("#FFF8EE", "#F08A4B"))(11L)
   is_native <- !is.na(tree$library[label])
   append_rows(
-    path, "n", nodes$id, " [label=\"", escape_dot(tree$labels[label]),
+    path, "n", nodes$id,
+    " [label=\"", lookup_column(escape_dot(tree$labels), label),
     "\\nself ", time_column(nodes$self), "\\ntotal ", time_column(nodes$total),
     "\", fontsize=", 11 + 13 * heat,
     ", fillcolor=\"", lookup_column(fills, as.integer(1.5 + 10 * heat)), "\"",
@@ -66,5 +70,5 @@ time_column <- function(seconds) {
 
 # Graphviz reads HTML entities in plain labels too.
 escape_dot <- function(text) {
-  gsub("&", "&amp;", escape_quotes(text), fixed = TRUE)
+  replace_characters(escape_quotes(text), c("&" = "&amp;"))
 }

@@ -39,29 +39,50 @@ round_along <- function(values, scale = 1) {
   .Call(C_round_along, values, scale)
 }
 
-# Text on one line. Unlike display_text(), it does not depend on the locale.
-escape_controls <- function(text) {
-  rows <- grep("[\001-\037\177]", text, useBytes = TRUE, perl = TRUE)
-  for (control in if (length(rows)) intToUtf8(c(1:31, 127L), TRUE)) {
-    text[rows] <- gsub(control, encodeString(control), text[rows], fixed = TRUE)
+# Changes only the texts that have any of these ASCII characters. Most have
+# none, and finding that out takes a tenth of the time of a regular expression.
+change_having <- function(text, characters, change) {
+  rows <- .Call(C_rows_having, text, paste(characters, collapse = ""))
+  if (length(rows) > 0L) {
+    text[rows] <- change(text[rows])
   }
   text
 }
 
+# Replaces each character that names one of `replacements`, in that order.
+replace_characters <- function(text, replacements) {
+  change_having(text, names(replacements), function(text) {
+    for (old in names(replacements)) {
+      text <- gsub(old, replacements[[old]], text, fixed = TRUE)
+    }
+    text
+  })
+}
+
+control_escapes <- vapply(intToUtf8(c(1:31, 127L), TRUE), encodeString, "")
+
+# Text on one line. Unlike display_text(), it does not depend on the locale.
+escape_controls <- function(text) {
+  replace_characters(text, control_escapes)
+}
+
 # The inside of a string, for JSON and for dot.
 escape_quotes <- function(text) {
-  gsub("([\"\\\\])", "\\\\\\1", escape_controls(text), perl = TRUE)
+  replace_characters(escape_controls(text), c("\\" = "\\\\", "\"" = "\\\""))
 }
 
 mark_native <- function(name, library) {
   rows <- which(!is.na(library))
-  replace(name, rows, sprintf("%s [%s]", name[rows], library[rows]))
+  if (length(rows) > 0L) {
+    name[rows] <- sprintf("%s [%s]", name[rows], library[rows])
+  }
+  name
 }
 
 # The top-down tree, with the `labels` of its functions and each row's `label`
 # among them. Label 1 is top-level code.
-export_tree <- function(x, ...) {
-  tree <- call_tree(x, inverted = FALSE, ..., stacks = TRUE)
+export_tree <- function(x, ..., columns = NULL) {
+  tree <- call_tree(x, inverted = FALSE, ..., columns = columns, stacks = TRUE)
   label <- row_ids(c(NA, tree$fun))
   used <- c(NA, tree$fun[first_appearances(label)[-1L] - 1L])
   tree$label <- label[-1L]
@@ -75,7 +96,9 @@ export_tree <- function(x, ...) {
 # The paths to `rows`, without the roots in `hidden`. Where that leaves nothing,
 # the path is top-level code.
 tree_column <- function(tree, labels, rows, separator, hidden) {
-  rows[rows %in% hidden] <- length(tree$parent) + 1L
+  for (root in hidden) {
+    rows[rows == root] <- length(tree$parent) + 1L
+  }
   label <- c(replace(tree$label, hidden, NA), 1L)
   path_column(labels, rows, c(tree$parent, NA), label, separator)
 }

@@ -61,7 +61,7 @@ resample <- function(x, intervals) {
     tree <- call_tree(
       x,
       inverted = FALSE, simplify = FALSE, collapse.recursion = FALSE,
-      stacks = TRUE
+      columns = NULL, stacks = TRUE
     )
     by_path <- order(sample_rows(x, tree), x$samples$stack, method = "radix")
     counts[by_path] <- round_along(intervals[by_path])
@@ -112,7 +112,8 @@ log_frames <- function(x) {
   name <- escape_controls(mark_native(x$functions$name, library))
   name[!is.na(library)] <- chartr(" ", "_", name[!is.na(library)])
   # A quote and a space would end the name.
-  name <- sprintf("\"%s\" ", gsub("\" ", "\"_", name, fixed = TRUE))
+  name <- change_having(name, "\"", \(name) gsub("\" ", "\"_", name))
+  name <- paste0("\"", name, "\" ", recycle0 = TRUE)
   frames <- x$frames
   text <- replace(name[frames$fun], is.na(frames$fun), "")
   rows <- which(frames$file > 0L & frames$line > 0L)

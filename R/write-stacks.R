@@ -1,10 +1,12 @@
 # The formats that hold whole stacks, as text.
 
 write_folded <- function(x, path) {
-  tree <- export_tree(x)
-  labels <- gsub(";", ":", tree$labels, fixed = TRUE)
+  tree <- export_tree(x, columns = "self")
+  labels <- replace_characters(tree$labels, c(";" = ":"))
   # flamegraph.pl would take such a number for a second count.
-  labels <- sub(" ([0-9]+[.]?[0-9]* *)$", "_\\1", labels, perl = TRUE)
+  labels <- change_having(labels, " ", function(labels) {
+    sub(" ([0-9]+[.]?[0-9]* *)$", "_\\1", labels, perl = TRUE)
+  })
   nanoseconds <- round_along(tree$measures$self, 1e9)
   rows <- which(nanoseconds > 0)
   # Beside the workers' root, the main process needs one of its own.
@@ -37,9 +39,10 @@ join_repeats <- function(samples) {
     samples <- take_rows(samples, samples$length > 0)
   }
   last <- run_ends(samples$row, samples$lane)
+  run <- rep.int(seq_along(last), last - c(0L, last)[seq_along(last)])
   list(
     row = samples$row[last], lane = samples$lane[last],
-    length = diff(c(0, round(cumsum(samples$length)[last] * 1e9)))
+    length = round_along(sum_groups(samples$length, run, length(last)), 1e9)
   )
 }
 
@@ -90,12 +93,8 @@ write_chrome <- function(x, path) {
     "\n{\"ph\":\"M\",\"cat\":\"__metadata\",\"name\":\"thread_name\",\"ts\":0",
     place, ",\"args\":{\"name\":\"R\"}}"
   )
-  heads <- sprintf(
-    ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"%s\",\"ts\":",
-    ifelse(is.na(tree$library), "R", "native"), escape_quotes(tree$labels)
-  )
-  check_written(.Call(
-    C_append_events, path, tree, timeline(x, tree), heads, paste0(place, "}")
-  ))
+  tree$labels <- escape_quotes(tree$labels)
+  tree$is.native <- !is.na(tree$library)
+  check_written(.Call(C_append_events, path, tree, timeline(x, tree), place))
   append_rows(path, "\n]}\n")
 }

@@ -165,7 +165,7 @@ static int32_t enter(folder *self, fold_state *state, int32_t stack,
     count_turn(self, state, self->facts[node].cycle.head);
     return self->facts[node].cycle.end;
   }
-  // Without source, the array's pages then stay untouched.
+  // Without sites, the array's pages then stay untouched.
   if (site != 0) {
     tree->stack_site[stack] = site;
     tree->has_sites = true;
@@ -200,7 +200,7 @@ static void fold_stack(folder *self, int32_t stack) {
   } else if (shown != 0) {
     node = enter(self, &state, stack, node, shown);
   }
-  if (self->source->frame_line[frame - 1] > 0) {
+  if (self->view.with_sites && self->source->frame_line[frame - 1] > 0) {
     state.site = frame;
   }
   self->stack_state[stack] = self->stack_state[parent];

@@ -41,7 +41,8 @@ typedef struct {
   bool collapse_recursion;
   bool show_native;
   bool inverted;
-  bool rooted; // the outermost frames are the root itself
+  bool rooted;     // the outermost frames are the root itself
+  bool with_sites; // whether to find the line that each call came from
 } view_options;
 
 bool all_within(const int32_t *ids, int32_t count, int32_t low, int32_t high);

@@ -38,14 +38,22 @@ status find_early_ends(trace *self) {
   return ok ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
+#define HEAD(category)                                                         \
+  SPAN_OF(",\n{\"ph\":\"X\",\"cat\":\"" category "\",\"name\":\"")
+
 bool print_event(const trace *self, size_t event, byte_vector *out) {
   const time_span *item = &self->spans.at[event];
   const bool is_early = self->ends_early[event];
+  const int32_t label = label_of(self, event) - 1;
   // Early by 1/1024 of a microsecond, which is exact in binary.
-  return print_text(self->heads[label_of(self, event) - 1], out) &&
+  return (self->is_native[label] ? print_text(HEAD("native"), out)
+                                 : print_text(HEAD("R"), out)) &&
+         print_text(self->names[label], out) &&
+         print_text(SPAN_OF("\",\"ts\":"), out) &&
          print_number(whole_number(item->start), out) &&
          print_text(SPAN_OF(",\"dur\":"), out) &&
          print_number(whole_number(item->length) - is_early, out) &&
          (!is_early || print_text(SPAN_OF(".9990234375"), out)) &&
-         print_text(self->tails[item->lane - 1], out);
+         print_text(self->places[item->lane - 1], out) &&
+         VECTOR_PUSH(*out, '}');
 }

@@ -5,11 +5,12 @@
 #include "core_spans.h"
 
 typedef struct {
-  span_vector spans;    // in order of their starts, in whole microseconds
-  const int32_t *label; // by row of the tree
-  const span *heads;    // by label: an event's text before its start
-  const span *tails;    // by lane: and after its length
-  bool *ends_early;     // by span
+  span_vector spans;        // in order of their starts, in whole microseconds
+  const int32_t *label;     // by row of the tree
+  const span *names;        // by label, escaped
+  const int32_t *is_native; // by label
+  const span *places;       // by lane: the fields that say which it is
+  bool *ends_early;         // by span
 } trace;
 
 // Fills `ends_early`, which the caller frees.

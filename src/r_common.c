@@ -44,17 +44,26 @@ void check_status(status result) {
   Rf_error("stop_status() returned");
 }
 
+// The string's position, or -1.
+static R_xlen_t find_string(SEXP strings, const char *string) {
+  for (R_xlen_t i = 0; i < Rf_xlength(strings); i++) {
+    if (strcmp(CHAR(STRING_ELT(strings, i)), string) == 0) {
+      return i;
+    }
+  }
+  return -1;
+}
+
+bool has_string(SEXP strings, const char *string) {
+  return find_string(strings, string) >= 0;
+}
+
 SEXP list_get(SEXP list, const char *name) {
   if (TYPEOF(list) != VECSXP) {
     return R_NilValue;
   }
-  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  for (R_xlen_t i = 0; i < Rf_xlength(names); i++) {
-    if (strcmp(CHAR(STRING_ELT(names, i)), name) == 0) {
-      return VECTOR_ELT(list, i);
-    }
-  }
-  return R_NilValue;
+  const R_xlen_t i = find_string(Rf_getAttrib(list, R_NamesSymbol), name);
+  return i < 0 ? R_NilValue : VECTOR_ELT(list, i);
 }
 
 bool list_flag(SEXP list, const char *name) {

@@ -28,6 +28,8 @@ static inline void require_shape(bool holds) {
 SEXP list_get(SEXP list, const char *name);
 bool list_flag(SEXP list, const char *name);
 
+bool has_string(SEXP strings, const char *string);
+
 // A list with these names; the last name is "".
 static inline SEXP new_list(const char **names) {
   return Rf_mkNamed(VECSXP, names);

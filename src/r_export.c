@@ -130,20 +130,44 @@ static SEXP write_events(void *data) {
   return write_rows(job);
 }
 
-// `tree` is from export_tree(). core_trace.h describes `heads` and `tails`.
-static SEXP ffi_append_events(SEXP path, SEXP tree, SEXP samples, SEXP heads,
-                              SEXP tails) {
+// `tree` is from export_tree(). core_trace.h describes the rest.
+static SEXP ffi_append_events(SEXP path, SEXP tree, SEXP samples, SEXP places) {
   write_job job = {.path = as_path(path),
                    .samples = as_span_source(list_get(tree, "parent"), samples,
-                                             checked_length(tails))};
+                                             checked_length(places))};
   // In whole microseconds, callees end exactly within their callers.
   job.samples.ticks = 1e6;
-  job.events = (trace){.label = checked_ids(list_get(tree, "label"),
-                                            job.samples.tree.nodes,
-                                            checked_length(heads)),
-                       .heads = as_spans(heads),
-                       .tails = as_spans(tails)};
+  const int32_t labels = checked_length(list_get(tree, "labels"));
+  job.events =
+      (trace){.label = checked_ids(list_get(tree, "label"),
+                                   job.samples.tree.nodes, labels),
+              .names = as_spans(list_get(tree, "labels")),
+              .is_native = checked_flags(list_get(tree, "is.native"), labels),
+              .places = as_spans(places)};
   return R_ExecWithCleanup(write_events, &job, free_write_job, &job);
+}
+
+// The positions of the texts that have any of the bytes in `characters`.
+static SEXP ffi_rows_having(SEXP texts, SEXP characters) {
+  require_shape(TYPEOF(texts) == STRSXP);
+  bool is_wanted[UINT8_MAX + 1] = {true}; // the terminator stops the search too
+  for (const char *at = CHAR(Rf_asChar(characters)); *at != '\0'; at++) {
+    is_wanted[(uint8_t)*at] = true;
+  }
+  const int32_t count = checked_length(texts);
+  const SEXP *text = STRING_PTR_RO(texts);
+  int32_t *rows = scratch_ids((size_t)count);
+  size_t found = 0;
+  for (int32_t i = 0; i < count; i++) {
+    const char *at = CHAR(text[i]);
+    while (!is_wanted[(uint8_t)*at]) {
+      at++;
+    }
+    if (*at != '\0') {
+      rows[found++] = i + 1;
+    }
+  }
+  return ids_to_r(rows, found);
 }
 
 // R cannot tell a device or a pipe from a file.
@@ -208,5 +232,6 @@ static SEXP ffi_encode_pprof(SEXP tables) {
 }
 
 const R_CallMethodDef export_routines[] = {
-    ROUTINE(append_rows, 2), ROUTINE(append_events, 5),
-    ROUTINE(is_special_file, 1), ROUTINE(encode_pprof, 1), END_OF_ROUTINES};
+    ROUTINE(append_rows, 2),  ROUTINE(append_events, 4),
+    ROUTINE(rows_having, 2),  ROUTINE(is_special_file, 1),
+    ROUTINE(encode_pprof, 1), END_OF_ROUTINES};

@@ -8,7 +8,7 @@
 
 typedef struct {
   SEXP x;
-  bool with_stacks;
+  SEXP wanted; // the names of columns and measures
   call_tree tree;
 } tree_job;
 
@@ -17,25 +17,26 @@ static void free_tree_job(void *job) {
 }
 
 // In the order of the result's names.
-enum { PARENT, DEPTH, FUN, RECURSION, SITE_FILE, SITE_LINE, MEASURES, STACKS };
+enum { PARENT, FUN, DEPTH, RECURSION, SITE_FILE, SITE_LINE, STACKS, MEASURES };
 
-static void add_structure(SEXP result, const call_tree *tree) {
-  const size_t rows = (size_t)tree->rows;
-  int32_t *parent = add_integers(result, PARENT, rows);
-  int32_t *depth = add_integers(result, DEPTH, rows);
-  int32_t *function = add_integers(result, FUN, rows);
-  int32_t *recursion = add_integers(result, RECURSION, rows);
-  for (size_t row = 0; row < rows; row++) {
-    const int32_t above = tree->parent[row];
-    parent[row] = id_or_na(above + 1);
-    depth[row] = above < 0 ? 0 : depth[above] + 1;
-    function[row] = id_or_na(tree->function[row]);
-    recursion[row] = id_or_na(tree->recursion[row]);
+// Adds `offset` to each of the core's ids, and makes NA of those that are none.
+static void add_ids(SEXP result, R_xlen_t position, const int32_t *ids,
+                    int32_t count, int32_t offset) {
+  int32_t *column = add_integers(result, position, (size_t)count);
+  for (int32_t i = 0; i < count; i++) {
+    column[i] = id_or_na(ids[i] + offset);
   }
 }
 
-static void add_sites(SEXP result, R_xlen_t position, const int32_t *by_frame,
-                      const call_tree *tree) {
+static void add_depths(SEXP result, const call_tree *tree) {
+  int32_t *depth = add_integers(result, DEPTH, (size_t)tree->rows);
+  for (int32_t row = 0; row < tree->rows; row++) {
+    depth[row] = tree->parent[row] < 0 ? 0 : depth[tree->parent[row]] + 1;
+  }
+}
+
+static void add_places(SEXP result, R_xlen_t position, const int32_t *by_frame,
+                       const call_tree *tree) {
   int32_t *by_row = add_integers(result, position, (size_t)tree->rows);
   for (int32_t row = 0; row < tree->rows; row++) {
     const int32_t site = tree->site == NULL ? 0 : tree->site[row];
@@ -43,38 +44,51 @@ static void add_sites(SEXP result, R_xlen_t position, const int32_t *by_frame,
   }
 }
 
-static SEXP run_tree_job(void *data) {
-  tree_job *job = data;
-  const profile source = as_profile(job->x);
-  const view_options view = as_view(job->x);
-  const call_tree *tree = &job->tree;
-  check_status(build_call_tree(&source, view, &job->tree));
-  SEXP result = PROTECT(
-      new_list((const char *[]){"parent", "depth", "fun", "recursion", "file",
-                                "line", "measures", "stack.row", ""}));
-  add_structure(result, tree);
-  add_sites(result, SITE_FILE, source.frame_file, tree);
+static void add_sites(SEXP result, const profile *source,
+                      const call_tree *tree) {
+  add_places(result, SITE_FILE, source->frame_file, tree);
   if (tree->site == NULL) {
     SET_VECTOR_ELT(result, SITE_LINE, VECTOR_ELT(result, SITE_FILE));
   } else {
-    add_sites(result, SITE_LINE, source.frame_line, tree);
+    add_places(result, SITE_LINE, source->frame_line, tree);
   }
-  measure_table measures = add_measures(result, MEASURES, &source, tree->rows);
+}
+
+static SEXP run_tree_job(void *data) {
+  tree_job *job = data;
+  const profile source = as_profile(job->x);
+  view_options view = as_view(job->x);
+  view.with_sites = has_string(job->wanted, "sites");
+  const call_tree *tree = &job->tree;
+  check_status(build_call_tree(&source, view, &job->tree));
+  SEXP result = PROTECT(
+      new_list((const char *[]){"parent", "fun", "depth", "recursion", "file",
+                                "line", "stack.row", "measures", ""}));
+  add_ids(result, PARENT, tree->parent, tree->rows, 1);
+  add_ids(result, FUN, tree->function, tree->rows, 0);
+  if (has_string(job->wanted, "depth")) {
+    add_depths(result, tree);
+  }
+  if (has_string(job->wanted, "recursion")) {
+    add_ids(result, RECURSION, tree->recursion, tree->rows, 0);
+  }
+  if (view.with_sites) {
+    add_sites(result, &source, tree);
+  }
+  if (has_string(job->wanted, "stack.row")) {
+    add_ids(result, STACKS, tree->stack_row, source.stack_count + 1, 1);
+  }
+  measure_table measures =
+      add_some_measures(result, MEASURES, &source, tree->rows, job->wanted);
   add_samples(&source, view.real_time, per_run_scale(job->x), tree->stack_row,
               &measures);
   add_callees(tree->parent, tree->rows, &measures);
-  if (job->with_stacks) {
-    int32_t *row = add_integers(result, STACKS, (size_t)source.stack_count + 1);
-    for (int32_t stack = 0; stack <= source.stack_count; stack++) {
-      row[stack] = id_or_na(tree->stack_row[stack] + 1);
-    }
-  }
   UNPROTECT(1);
   return result;
 }
 
-static SEXP ffi_tree(SEXP x, SEXP with_stacks) {
-  tree_job job = {.x = x, .with_stacks = Rf_asLogical(with_stacks) == 1};
+static SEXP ffi_tree(SEXP x, SEXP wanted) {
+  tree_job job = {.x = x, .wanted = wanted};
   return R_ExecWithCleanup(run_tree_job, &job, free_tree_job, &job);
 }
 
