@@ -13,8 +13,8 @@
 #'   `prof_tree`.
 #' @examples
 #' prof_start()
-#' fit <- glm(am ~ wt, binomial, mtcars)
-#' intervals <- replicate(50, confint.default(fit))
+#' fit <- lm(mpg ~ wt + hp, mtcars)
+#' refits <- replicate(100, update(fit, subset = sample(32, 28)))
 #' prof_stop()
 #' @export
 prof_start <- function(real.time = TRUE, interval = NULL,

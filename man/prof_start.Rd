@@ -54,7 +54,7 @@ Sampling stays on after an error, until \code{prof_stop()}.
 }
 \examples{
 prof_start()
-fit <- glm(am ~ wt, binomial, mtcars)
-intervals <- replicate(50, confint.default(fit))
+fit <- lm(mpg ~ wt + hp, mtcars)
+refits <- replicate(100, update(fit, subset = sample(32, 28)))
 prof_stop()
 }

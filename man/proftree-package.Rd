@@ -8,6 +8,13 @@
 \description{
 A sampling profiler that records real time, CPU time, memory and source lines in one run, and shows them as a call tree, as data frames, as plots and in an interactive viewer. It compares versions of code, follows parallel workers, looks inside native code, and reads the logs that 'Rprof()' writes.
 }
+\section{Where to start}{
+
+\code{\link[=prof_tree]{prof_tree()}} profiles code, and \code{\link[=prof_read]{prof_read()}} reads a log that
+\code{\link[utils:Rprof]{utils::Rprof()}} wrote. \code{vignette("proftree")} finds and fixes a slow
+function, and \code{vignette(package = "proftree")} lists the other guides.
+}
+
 \author{
 \strong{Maintainer}: The proftree authors \email{maintainers@proftree.invalid} [copyright holder]
 

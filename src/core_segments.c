@@ -185,10 +185,34 @@ static bool add_segment(segmenter *self, size_t outer, size_t inner,
   return (added.count == 0 && !is_last) || VECTOR_PUSH(self->segments, added);
 }
 
+static bool is_named(const native_tables *tables, int32_t place, span name) {
+  const int32_t id = tables->place_name.at[place - 1];
+  return id != 0 && span_equals(string_at(&tables->names, id), name);
+}
+
+// R's allocator writes to a stream only for Rprofmem(), which is our doing, and
+// directly or through one function of its own.
+static int32_t without_logging(const native_tables *tables, int32_t stack) {
+  bool is_write[2] = {false, false}; // of the two frames just inside
+  for (int32_t up = stack; up != 0; up = pair_at(&tables->stacks, up).first) {
+    const int32_t place = pair_at(&tables->stacks, up).second;
+    if ((is_write[0] || is_write[1]) &&
+        is_named(tables, place, SPAN_OF("Rf_allocVector3"))) {
+      return up;
+    }
+    is_write[1] = is_write[0];
+    is_write[0] = is_named(tables, place, SPAN_OF("fputc")) ||
+                  is_named(tables, place, SPAN_OF("fprintf")) ||
+                  is_named(tables, place, SPAN_OF("__fprintf_chk"));
+  }
+  return stack;
+}
+
 bool cut_segments(segmenter *self, int32_t stack, bool is_allocation) {
   const native_tables *tables = self->tables;
   self->path.size = self->places.size = self->segments.size = 0;
-  for (; stack != 0; stack = pair_at(&tables->stacks, stack).first) {
+  for (stack = without_logging(tables, stack); stack != 0;
+       stack = pair_at(&tables->stacks, stack).first) {
     const int32_t place = pair_at(&tables->stacks, stack).second;
     const bool is_logging = is_allocation && self->path.size == 0 &&
                             self->place_roles[place] == FOREIGN;

@@ -37,6 +37,15 @@ test_that("the interpreter's frames are left out", {
   expect_false("proftree.so" %in% prof_functions(x)$library)
 })
 
+test_that("logging an allocation leaves no frames", {
+  skip_without_native()
+  x <- prof_tree(
+    numeric(1e4), native = TRUE, interval = 2e-4, target.time = 0.3
+  )
+  writes <- vapply(c("fputc", "fprintf", "__fprintf_chk"), measure_of, 0, x = x)
+  expect_lt(sum(writes), 0.005 * prof_info(x)$wall)
+})
+
 test_that("R calling C calling R is in the right order", {
   skip_without_native()
   call_back <- compiler::cmpfun(function(f) .Call("call_back", f))
