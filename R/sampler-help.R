@@ -34,8 +34,8 @@
 #'   one's 48-byte header, and go to the code that the next sample finds
 #'   running. So where they take turns with slower code within a millisecond,
 #'   that code gets most of them. `gc = "torture"` tells the two apart.
-#' * Code that does nothing but make vectors can fill the heap between two
-#'   samples, and `alloc` is then too low.
+#' * Growth that a collection hides is estimated from the rate just before it.
+#'   That errs low where one call into C fills the heap between two samples.
 #' * If R lacks `capabilities("profmem")`, or you are using `Rprofmem()`
 #'   yourself, memory is a lower bound and is labelled so.
 #'

@@ -44,8 +44,8 @@ them gives the calls.
 one's 48-byte header, and go to the code that the next sample finds
 running. So where they take turns with slower code within a millisecond,
 that code gets most of them. \code{gc = "torture"} tells the two apart.
-\item Code that does nothing but make vectors can fill the heap between two
-samples, and \code{alloc} is then too low.
+\item Growth that a collection hides is estimated from the rate just before it.
+That errs low where one call into C fills the heap between two samples.
 \item If R lacks \code{capabilities("profmem")}, or you are using \code{Rprofmem()}
 yourself, memory is a lower bound and is labelled so.
 }

@@ -59,6 +59,7 @@ typedef struct {
   int32_t run;
   int32_t group; // at EVENT_BEGIN: which profile the stretch belongs to
   uint32_t flags;
+  uint32_t collections; // if it comes after one: how many it stands for
 } reading;
 
 typedef struct {

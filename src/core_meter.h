@@ -23,11 +23,16 @@ typedef struct {
   growth_rate rates[2]; // while logging, and while muted
   double recent_large[RECENT_READINGS]; // a ring of levels
   size_t readings;
+  bool has_uncounted_fall; // seen before a finalizer could count it
+  double gc_seconds;       // running sums, for how long a collection takes
+  double gc_count;
+  double sample_cpu;
   size_t last_fall; // the reading that it was seen at, or 0
   double flood;     // of the last change's `alloc`, what a log would have had
 } heap_meter;
 
 // What happened since the last reading, apart from logged allocations.
-heap_change meter_read(heap_meter *self, const reading *now, bool is_in_gc);
+heap_change meter_read(heap_meter *self, event_kind kind, const reading *now,
+                       bool is_in_gc);
 
 #endif

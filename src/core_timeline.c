@@ -99,9 +99,11 @@ static double extend_sums(timeline *self, double bytes) {
   return bytes;
 }
 
-static void count_memory(timeline *self, const reading *now, int32_t stack) {
+static void count_memory(timeline *self, event_kind kind, const reading *now,
+                         int32_t stack) {
   account *owed = present_account(self);
-  const heap_change change = meter_read(&self->meter, now, is_gc(self, stack));
+  const heap_change change =
+      meter_read(&self->meter, kind, now, is_gc(self, stack));
   owed->change.alloc +=
       change.alloc - extend_sums(self, self->meter.flood) + now->unplaced;
   owed->change.release += change.release;
@@ -197,7 +199,7 @@ static void begin(timeline *self, const reading *now) {
   self->sample_stack = 0;
   self->first_sum = 0;
   self->meter.has_last = false;
-  (void)meter_read(&self->meter, now, false);
+  (void)meter_read(&self->meter, EVENT_BEGIN, now, false);
 }
 
 // A worker's rows belong to the stretch that the profiled process was in.
@@ -232,7 +234,7 @@ void timeline_add(timeline *self, event_kind kind, const reading *now,
   if ((now->flags & READING_DISPLACED) != 0) {
     stack = marker_stack(self, SPAN_OF(NOT_SAMPLED_NAME));
   }
-  count_memory(self, now, stack);
+  count_memory(self, kind, now, stack);
   if (self->meter.is_exact) {
     pay_tortured_memory(self);
   }

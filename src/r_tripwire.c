@@ -1,7 +1,7 @@
 // A finalizer is the one safe moment, in the midst of any R code, that R's API
-// offers. One stays armed while recording and runs after each collection. If
-// the stack is then too deep for Rprof(), it makes an allocation, and so has
-// Rprofmem() write all of that stack.
+// offers. One stays armed while recording, and tells the sampler of each
+// collection. If the stack is then too deep for Rprof(), it makes an
+// allocation, and so has Rprofmem() write all of that stack.
 #include "r_tripwire.h"
 
 #include "r_common.h"
@@ -17,7 +17,7 @@ static void on_collection(SEXP key) {
   }
   disarm_tripwire();
   arm_tripwire();
-  if (sampler_wants_trace()) {
+  if (sampler_note_collection()) {
     sampler_expect_trace(true);
     (void)Rf_allocVector(RAWSXP, LOGGED_ALLOCATION_BYTES);
     sampler_expect_trace(false);

@@ -49,10 +49,10 @@ void sampler_close(void);
 bool sampler_has_stacks(void);
 bool sampler_has_allocations(void);
 
-// Rprofmem() writes stacks of any depth. While the sampler wants one, the
-// caller makes a logged allocation between sampler_expect_trace(true) and
-// (false).
-bool sampler_wants_trace(void);
+// For after each collection. Rprofmem() writes stacks of any depth, and this
+// returns whether the sampler wants one. The caller then makes a logged
+// allocation between two calls of sampler_expect_trace().
+bool sampler_note_collection(void);
 void sampler_expect_trace(bool is_expected);
 
 // Changes when any stream but the standard ones is written to; 0 with none.

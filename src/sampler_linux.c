@@ -5,7 +5,6 @@
 #ifdef HAVE_SAMPLER
 
 #include <errno.h>
-#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -14,18 +13,15 @@
 #include "sampler_guard.h"
 #include "sampler_interrupt.h"
 #include "sampler_journal.h"
+#include "sampler_readings.h"
 #include "sampler_stack.h"
 #include "sampler_system.h"
 #include "sampler_target.h"
 #include "sampler_ticker.h"
 #include "sampler_unwind.h"
 
-enum {
-  // R's call into fork() is among a stack's first few frames.
-  FORK_FRAMES_BYTES = 64,
-  // Traces are long, so a deep stretch gets one for this many samples at most.
-  SAMPLES_PER_TRACE = 100
-};
+// R's call into fork() is among a stack's first few frames.
+enum { FORK_FRAMES_BYTES = 64 };
 
 // Shared between R's thread and its handler, and no other thread.
 static volatile struct {
@@ -36,52 +32,11 @@ static volatile struct {
   bool is_timing;
   bool is_forking_worker;
   bool is_trace_expected;
-  bool is_deep;
-  int samples_until_trace;
 } sampler;
-
-// Waking takes a thread up to this long. Dating its sample from then would give
-// that time to every wait, and take it from the work that follows.
-static const double longest_waking = 100e-6;
-
-// Runs in the handler, or with its signal blocked. `now.wall` may be the time
-// at which the thread was signalled.
-static reading add_reading(event_kind kind, reading now) {
-  const double wall = wall_clock();
-  now.wall = now.wall == 0 ? wall : fmax(now.wall, wall - longest_waking);
-  now.cpu = thread_cpu_clock();
-  now.run = atomic_load(&journal->run);
-  if (stack_source_is_ours()) {
-    now.text = journal_add_stack(EVENT_TEXT, read_r_stack(&now));
-  } else {
-    now.flags |= READING_NO_LEVELS | READING_DISPLACED;
-  }
-  if ((now.flags & READING_TORN) != 0 && kind == EVENT_SAMPLE &&
-      (now.flags & READING_WAITING) == 0) {
-    return now; // its time goes to the next one
-  }
-  sampler.is_deep = (now.flags & READING_DEEP) != 0;
-  if (!sampler.is_deep) {
-    sampler.samples_until_trace = 0;
-  } else if (sampler.samples_until_trace > 0) {
-    sampler.samples_until_trace--;
-  }
-  allocations_count(kind, &now);
-  if (kind == EVENT_BEGIN) {
-    now.wall = wall_clock();
-    now.cpu = thread_cpu_clock();
-  }
-  journal_add_reading(kind, &now);
-  return now;
-}
 
 // A forked child outlives the recording if it is one of a cluster's.
 static bool is_timing(void) {
   return sampler.is_timing && !atomic_load(&journal->is_over);
-}
-
-static bool is_trace_due(void) {
-  return sampler.is_deep && sampler.samples_until_trace == 0 && is_timing();
 }
 
 static int32_t add_native_stack(const ucontext_t *context) {
@@ -107,8 +62,7 @@ static void on_allocation(const ucontext_t *context) {
     allocations_learn(&record, &caught);
   }
   if (is_caught && is_trace_due()) {
-    journal_add(EVENT_TRACE, record.functions);
-    sampler.samples_until_trace = SAMPLES_PER_TRACE;
+    add_trace(record.functions);
   }
 }
 
@@ -253,6 +207,7 @@ static void in_child(void) {
   if (sampler.is_forking_worker && stack_source_enter_child() &&
       ticker_start(sampler.settings, sampler.signal)) {
     journal_enter_child();
+    readings_forget();
     prepare_native();
     allocations_enter_child(sampler.signal);
     sampler_begin(0, 0);
@@ -265,6 +220,7 @@ bool sampler_open(sampler_settings settings, sampler_pipes *for_r) {
   follows_forks =
       follows_forks || pthread_atfork(before_fork, NULL, in_child) == 0;
   sampler_close();
+  readings_forget();
   sampler.settings = settings;
   sampler.r_thread = pthread_self();
   for_r->stacks = stack_source_open();
@@ -321,15 +277,15 @@ bool sampler_has_allocations(void) {
   return allocations_are_ours();
 }
 
-bool sampler_wants_trace(void) {
+bool sampler_note_collection(void) {
   if (!is_timing()) {
     return false;
   }
-  // The stack may have grown deep since the last sample.
   block_signal(SIG_BLOCK);
-  add_reading(EVENT_ALLOCATION, (reading){.flags = READING_OURS});
+  add_collection();
+  const bool wants_trace = is_trace_due();
   block_signal(SIG_UNBLOCK);
-  return is_trace_due();
+  return wants_trace;
 }
 
 void sampler_expect_trace(bool is_expected) {

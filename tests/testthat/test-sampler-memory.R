@@ -26,6 +26,18 @@ test_that("small and middling pieces are counted closely", {
   }
 })
 
+test_that("small pieces are counted when collections outnumber samples", {
+  skip_without_counted_memory()
+  skip_on_cran()
+  # A new R has a small heap. This interval is the default's after some hours.
+  output <- run_in_new_r({
+    fill <- compiler::cmpfun(function(values) for (i in 1:5e5) sqrt(values))
+    x <- prof_tree(fill(numeric(1000)), times = 1, interval = 0.06)
+    cat(prof_info(x)$alloc)
+  })
+  expect_about(as.numeric(output), 4e9, 0.4, 0.4)
+})
+
 test_that("an allocation goes to the function that made it", {
   skip_without_counted_memory()
   small <- function() numeric(1e5)
