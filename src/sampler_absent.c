@@ -41,7 +41,7 @@ bool sampler_has_allocations(void) {
   return false;
 }
 
-bool sampler_wants_trace(void) {
+bool sampler_note_collection(void) {
   return false;
 }
 

@@ -43,9 +43,6 @@ static span take_reading(reading *now) {
   if ((now->flags & READING_TORN) == 0) {
     readings.is_deep = (now->flags & READING_DEEP) != 0;
   }
-  if (!readings.is_deep) {
-    readings.samples_until_trace = 0;
-  }
   return stack;
 }
 
@@ -64,8 +61,11 @@ reading add_reading(event_kind kind, reading now) {
       (now.flags & READING_WAITING) == 0) {
     return now; // its time goes to the next one
   }
-  readings.samples_until_trace -=
-      kind == EVENT_SAMPLE && readings.samples_until_trace > 0;
+  // Only samples earn traces, so that those too back off in a long job.
+  if (kind != EVENT_ALLOCATION && readings.samples_until_trace > 0) {
+    readings.samples_until_trace =
+        readings.is_deep ? readings.samples_until_trace - 1 : 0;
+  }
   allocations_count(kind, &now);
   if (kind == EVENT_BEGIN) {
     now.wall = wall_clock();
