@@ -1,15 +1,3 @@
-# Numbers the distinct rows of integer columns in order of first appearance.
-# Any but the first may be logical.
-row_ids <- function(first, second = NULL, ...) {
-  ids <- .Call(C_pair_ids, first, second)
-  if (...length() > 0L) row_ids(ids, ...) else ids
-}
-
-# which(!duplicated(ids)), for ids from row_ids(). NA is skipped.
-first_appearances <- function(ids) {
-  .Call(C_first_appearances, ids)
-}
-
 # Restores a profile's invariants after its tables were edited or joined: equal
 # rows merge and unused ones go. A stack whose frame is NA becomes its parent.
 compact_profile <- function(x) {
@@ -30,10 +18,6 @@ compact_stacks <- function(x) {
   x <- drop_unused(x, "frames", "stacks", "frame")
   x <- drop_unused(x, "functions", "frames", "fun")
   drop_unused(x, "files", "frames", "file")
-}
-
-first_match <- function(values) {
-  match(values, values)
 }
 
 merge_functions <- function(x) {

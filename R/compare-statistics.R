@@ -224,7 +224,8 @@ change_tables <- function(union, sides, limits) {
   functions <- name_pairs(union, change_rows(
     tree, union$functions$row, function_items(union), sides, limits
   ))
-  if (all(c(paths$verdict[union$functions$roots], functions$verdict) == "same")) {
+  judged <- c(paths$verdict[union$functions$roots], functions$verdict)
+  if (all(judged == "same")) {
     paths$verdict[] <- "same"
   }
   list(paths = paths, functions = functions)
@@ -250,7 +251,7 @@ name_pairs <- function(union, functions) {
   is_root <- is.na(union$tree$parent[union$functions$row])
   functions$name[is_root] <- top_level_name
   functions[names(function_types)] <- lapply(union$pairs, function(names) {
-    rename(functions$name, paired_names(union$pairs), names)
+    swap_names(functions$name, paired_names(union$pairs), names)
   })
   figures <- functions[c("old.total", "new.total", "old.alloc", "new.alloc")]
   take_rows(functions, which(do.call(pmax, c(figures, na.rm = TRUE)) > 0))

@@ -99,11 +99,11 @@ paired_names <- function(pairs) {
 }
 
 rename_functions <- function(x, names, pairs) {
-  x$functions$name <- rename(x$functions$name, names, paired_names(pairs))
+  x$functions$name <- swap_names(x$functions$name, names, paired_names(pairs))
   x
 }
 
-rename <- function(name, from, to) {
+swap_names <- function(name, from, to) {
   if (length(from) == 0L) name else to[match(name, from)] %else% name
 }
 

@@ -75,7 +75,7 @@ is_change_table <- function(table, types) {
 has_tree_shape <- function(paths) {
   parent <- paths$parent
   length(parent) > 0L && min(1L, parent, na.rm = TRUE) > 0L &&
-    isTRUE(all(sum_above(parent, rep.int(1, length(parent))) == paths$depth + 1))
+    identical(sum_above(parent, rep.int(1, length(parent))), paths$depth + 1)
 }
 
 # The union of the call paths of the first version and another, depth first, in

@@ -120,28 +120,6 @@ has_function <- function(x, names) {
   found
 }
 
-# Whether each stack's innermost frame is one of these functions.
-is_call_to <- function(x, names) {
-  (x$frames$fun %in% which(x$functions$name %in% names))[x$stacks$frame]
-}
-
-# The stacks that end in one of these functions.
-stacks_of <- function(x, names) {
-  if (any(x$functions$name %in% names)) which(is_call_to(x, names)) else integer()
-}
-
-# The stacks at which the workers' branch starts.
-workers_stacks <- function(x) {
-  stacks <- stacks_of(x, workers_name)
-  stacks[x$stacks$parent[stacks] == 0L]
-}
-
-# Whether each stack is one of these, or inside one.
-is_in_stacks <- function(x, stacks) {
-  parent <- x$stacks$parent
-  is_under(parent, replace(logical(length(parent)), stacks, TRUE))
-}
-
 keep_functions <- function(x, keep, drop) {
   is_kept <- if (is.null(keep)) TRUE else has_function(x, keep)
   if (!is.null(drop)) {

@@ -36,6 +36,13 @@ sum_once <- function(parent, total, key) {
   sum_groups(total * is_outermost(parent, key), key, max(key))
 }
 
+# These rows of a table of nodes; a `parent` that is not among them is NA.
+keep_nodes <- function(nodes, rows) {
+  nodes <- take_rows(nodes, rows)
+  nodes$parent <- match(nodes$parent, rows)
+  nodes
+}
+
 # The main root of a call tree, and then the workers' if there is one.
 tree_roots <- function(tree) {
   which(is.na(tree$parent))

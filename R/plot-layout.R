@@ -47,12 +47,6 @@ icicle_chart <- function(nodes, canvas, depth) {
   )
 }
 
-keep_nodes <- function(nodes, rows) {
-  nodes <- take_rows(nodes, rows)
-  nodes$parent <- match(nodes$parent, rows)
-  nodes
-}
-
 sibling_offsets <- function(nodes) {
   parent <- replace(nodes$parent, is.na(nodes$parent), 0L)
   rows <- order(parent, -(nodes$rank %||% nodes$value), method = "radix")

@@ -197,8 +197,3 @@ gc_seconds <- function(x, stack, clock) {
     sum_groups(clock, stack, length(x$stacks$parent))[stacks_of(x, "<GC>")]
   }
 }
-
-# Whether each stack ends in a collection; stack `i` is at `i + 1`.
-is_gc_stack <- function(x) {
-  c(FALSE, is_call_to(x, "<GC>"))
-}

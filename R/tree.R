@@ -8,8 +8,8 @@ function_names <- function(x, fun) {
 }
 
 tree_columns <- c(
-  "depth", "recursion", "sites", "samples", "total", "self", "cpu", "wait", "gc",
-  "alloc", "release", "dups", "cons"
+  "depth", "recursion", "sites", "samples", "total", "self", "cpu", "wait",
+  "gc", "alloc", "release", "dups", "cons"
 )
 
 # The tree in `x`'s view, with any settings in `...` changed, as `parent`, `fun`

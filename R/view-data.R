@@ -25,7 +25,7 @@ pack_columns <- function(columns) {
     names(columns), lengths(columns), lengths(packed), collapse = "\n"
   )
   # memCompress() has one level, which takes three times as long to save 5%.
-  path <- tempfile("proftree")
+  path <- tempfile("proftree", tempdir(check = TRUE))
   on.exit(unlink(path))
   replace_file(path, function(draft) {
     write_gzip(draft, c(list(.Call(C_pack_column, contents)), packed))

@@ -19,7 +19,7 @@ lookup_column <- function(labels, ids) {
 }
 
 # For the nodes `ids` of a tree, `labels[label]` of each node on the way there,
-# leaving out those whose `label` is NA.
+# leaving out those whose `label` is NA. `separator` is one byte or none.
 path_column <- function(labels, ids, parent, label, separator,
                         leaf.first = FALSE) {
   list(
@@ -33,42 +33,10 @@ comma_column <- function(count) {
   lookup_column(",", rep.int(0:1, c(min(count, 1L), max(count - 1L, 0L))))
 }
 
-# `values * scale` as whole numbers, whose running sum stays within a half of the
-# true one.
+# `values * scale` as whole numbers, whose running sum stays within a half of
+# the true one.
 round_along <- function(values, scale = 1) {
   .Call(C_round_along, values, scale)
-}
-
-# Changes only the texts that have any of these ASCII characters. Most have
-# none, and finding that out takes a tenth of the time of a regular expression.
-change_having <- function(text, characters, change) {
-  rows <- .Call(C_rows_having, text, paste(characters, collapse = ""))
-  if (length(rows) > 0L) {
-    text[rows] <- change(text[rows])
-  }
-  text
-}
-
-# Replaces each character that names one of `replacements`, in that order.
-replace_characters <- function(text, replacements) {
-  change_having(text, names(replacements), function(text) {
-    for (old in names(replacements)) {
-      text <- gsub(old, replacements[[old]], text, fixed = TRUE)
-    }
-    text
-  })
-}
-
-control_escapes <- vapply(intToUtf8(c(1:31, 127L), TRUE), encodeString, "")
-
-# Text on one line. Unlike display_text(), it does not depend on the locale.
-escape_controls <- function(text) {
-  replace_characters(text, control_escapes)
-}
-
-# The inside of a string, for JSON and for dot.
-escape_quotes <- function(text) {
-  replace_characters(escape_controls(text), c("\\" = "\\\\", "\"" = "\\\""))
 }
 
 mark_native <- function(name, library) {

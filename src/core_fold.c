@@ -9,9 +9,6 @@
 // Longer cycles are left as they are, which keeps each step's cost bounded.
 enum { LONGEST_CYCLE = 64 };
 
-// In stacks: about as long as a read from memory takes.
-enum { LOOK_AHEAD = 24 };
-
 typedef struct {
   int32_t site;  // the innermost frame with source since the last kept one
   int32_t cycle; // the innermost cycle in progress, or 0
@@ -175,15 +172,6 @@ static int32_t enter(folder *self, fold_state *state, int32_t stack,
 
 static void fold_stack(folder *self, int32_t stack) {
   folded_tree *tree = self->tree;
-  if (stack + 2 * LOOK_AHEAD < self->source->stack_count) {
-    // Where stacks branch, the parent is far back and has left the cache.
-    const int32_t *coming = &self->source->stack_parent[stack];
-    __builtin_prefetch(&self->stack_state[coming[2 * LOOK_AHEAD]]);
-    __builtin_prefetch(&tree->stack_node[coming[2 * LOOK_AHEAD]]);
-    const int32_t node = tree->stack_node[coming[LOOK_AHEAD]];
-    __builtin_prefetch(&self->facts[node > 0 ? node : 0]);
-    __builtin_prefetch(&tree->nodes.items.at[node > 0 ? node : 0]);
-  }
   const int32_t parent = self->source->stack_parent[stack - 1];
   const int32_t frame = self->source->stack_frame[stack - 1];
   const int32_t function = leaf_function(self->source, stack);

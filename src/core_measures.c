@@ -31,6 +31,7 @@ static inline double or_zero(double value) {
   return value > 0 ? value : 0;
 }
 
+// What one column is the sum of.
 typedef struct {
   const profile *source;
   const int32_t *stack_row;
@@ -75,14 +76,16 @@ void add_samples(const profile *source, bool real_time, double scale,
       continue;
     }
     const double *values = sample_values(source, (measure)which);
-    summand self = {source, stack_row, scale, values ? values : clock, 0};
+    const summand self = {
+        source, stack_row, scale, values != NULL ? values : clock,
+        which == MEASURE_GC ? profile_find_function(source, GC_NAME) : 0};
     if (which == MEASURE_SAMPLES) {
       add_column(&self, MEASURE_SAMPLES, column);
     } else if (which == MEASURE_WAIT) {
       add_column(&self, MEASURE_WAIT, column);
     } else if (which != MEASURE_GC) {
       add_column(&self, MEASURE_TOTAL, column);
-    } else if ((self.gc_function = profile_find_function(source, GC_NAME))) {
+    } else if (self.gc_function != 0) {
       add_column(&self, MEASURE_GC, column);
     }
   }

@@ -1,9 +1,9 @@
 #include "core_rows.h"
 
-// Adds a label to the text, on the side away from the root.
+// Adds a separator and a label to the text, on the side away from the root.
 static bool extend_text(path_tree *paths, span label) {
   byte_vector *text = &paths->text;
-  const size_t gap = text->size > 0 && paths->separator != '\0';
+  const size_t gap = paths->separator != '\0';
   const size_t size = text->size + gap + label.size;
   const size_t room = text->capacity;
   if (!VECTOR_RESERVE(*text, size + 1)) {
@@ -57,10 +57,14 @@ static bool print_path(text_column *column, int32_t node, byte_vector *out) {
   if (!move_to(column, node)) {
     return false;
   }
+  if (text->size == 0) {
+    return true;
+  }
+  // The root's separator is left out.
+  const size_t gap = column->paths.separator != '\0';
   const size_t start =
-      column->paths.leaf_first ? text->capacity - text->size : 0;
-  return text->size == 0 ||
-         print_text((span){text->at + start, text->size}, out);
+      column->paths.leaf_first ? text->capacity - text->size : gap;
+  return print_text((span){text->at + start, text->size - gap}, out);
 }
 
 bool print_number(int64_t number, byte_vector *out) {

@@ -18,7 +18,7 @@ static bool ends_at_start_of(const trace *self, size_t event, size_t next) {
 status find_early_ends(trace *self) {
   self->ends_early = calloc(self->spans.size + 1, sizeof *self->ends_early);
   id_vector open = {0}; // by depth
-  bool ok = self->ends_early != NULL;
+  bool ok = self->ends_early != NULL && VECTOR_RESERVE(open, 1);
   for (size_t next = 0; ok && next < self->spans.size; next++) {
     const size_t depth = (size_t)self->spans.at[next].depth;
     bool clashes = false;

@@ -28,10 +28,7 @@ static const char *status_name(status result) {
   }
 }
 
-void check_status(status result) {
-  if (result == STATUS_OK) {
-    return;
-  }
+void stop_status(status result) {
   SEXP package = PROTECT(Rf_mkString("proftree"));
   SEXP scope = PROTECT(R_FindNamespace(package));
   SEXP name = PROTECT(Rf_mkString(status_name(result)));
@@ -163,12 +160,25 @@ SEXP ids_to_r(const int32_t *ids, size_t count) {
   return result;
 }
 
-SEXP bytes_to_r(const byte_vector *bytes) {
+static void free_bytes(void *bytes) {
+  free(((byte_vector *)bytes)->at);
+}
+
+static SEXP copy_bytes(void *data) {
+  const byte_vector *bytes = data;
   SEXP result = Rf_allocVector(RAWSXP, (R_xlen_t)bytes->size);
   if (bytes->size > 0) {
     memcpy(RAW(result), bytes->at, bytes->size);
   }
   return result;
+}
+
+SEXP take_bytes(byte_vector *bytes, status result) {
+  if (result != STATUS_OK) {
+    free_bytes(bytes);
+    stop_status(result);
+  }
+  return R_ExecWithCleanup(copy_bytes, bytes, free_bytes, bytes);
 }
 
 int32_t *scratch_ids(size_t count) {
@@ -177,7 +187,7 @@ int32_t *scratch_ids(size_t count) {
 
 int32_t checked_id(int32_t id) {
   if (id == 0) {
-    check_status(STATUS_NO_MEMORY);
+    stop_status(STATUS_NO_MEMORY);
   }
   return id;
 }

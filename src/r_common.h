@@ -14,14 +14,18 @@
 #define END_OF_ROUTINES                                                        \
   { NULL, NULL, 0 }
 
-// Has R raise the classed error for any status but STATUS_OK.
-void check_status(status result);
+// Has R raise the classed error for a status.
+__attribute__((noreturn)) void stop_status(status result);
+
+static inline void check_status(status result) {
+  if (result != STATUS_OK) {
+    stop_status(result);
+  }
+}
 
 // Raises the error for a damaged profile unless the condition holds.
 static inline void require_shape(bool holds) {
-  if (!holds) {
-    check_status(STATUS_MALFORMED);
-  }
+  check_status(holds ? STATUS_OK : STATUS_MALFORMED);
 }
 
 // The named element, or NULL if there is none or `list` is no list.
@@ -58,7 +62,10 @@ const span *as_spans(SEXP strings);
 int32_t greatest_id(const int32_t *ids, int32_t count);
 
 SEXP ids_to_r(const int32_t *ids, size_t count);
-SEXP bytes_to_r(const byte_vector *bytes);
+
+// A raw vector of what the core made, or the error for its `result`. Either way
+// the bytes are freed.
+SEXP take_bytes(byte_vector *bytes, status result);
 
 // Uninitialised memory that R frees when the entry point returns.
 int32_t *scratch_ids(size_t count);

@@ -1,5 +1,8 @@
 // Entry points for the exports that hold costs by raw stack and source line.
 // Here stacks count from 1, which is the root.
+#include <R_ext/Memory.h>
+
+#include "core_pprof.h"
 #include "r_measures.h"
 #include "r_profile.h"
 
@@ -55,5 +58,45 @@ static SEXP ffi_locate_stacks(SEXP x, SEXP call_tree) {
   return result;
 }
 
+// Reads a table of two integer columns, and returns its length.
+static int32_t read_pairs(SEXP table, const int32_t **first,
+                          const int32_t **second) {
+  const int32_t count = checked_length(VECTOR_ELT(table, 0));
+  *first = checked_integers(VECTOR_ELT(table, 0), count);
+  *second = checked_integers(VECTOR_ELT(table, 1), count);
+  return count;
+}
+
+static SEXP ffi_encode_pprof(SEXP tables) {
+  pprof_profile source = {0};
+  source.strings = as_spans(list_get(tables, "strings"));
+  source.string_count = checked_length(list_get(tables, "strings"));
+  source.comment = Rf_asInteger(list_get(tables, "comment"));
+  source.type_count = read_pairs(list_get(tables, "types"), &source.type_name,
+                                 &source.type_unit);
+  source.function_count =
+      read_pairs(list_get(tables, "functions"), &source.function_name,
+                 &source.function_file);
+  source.location_count =
+      read_pairs(list_get(tables, "locations"), &source.location_function,
+                 &source.location_line);
+  source.tree = checked_parents(list_get(tables, "parent"));
+  source.node_location =
+      checked_integers(list_get(tables, "location"), source.tree.nodes);
+  source.sample_count = checked_length(list_get(tables, "samples"));
+  source.sample_node = checked_ids(list_get(tables, "samples"),
+                                   source.sample_count, source.tree.nodes);
+  const double **values =
+      (const double **)R_alloc((size_t)source.type_count, sizeof *values);
+  for (int32_t i = 0; i < source.type_count; i++) {
+    values[i] = checked_doubles(VECTOR_ELT(list_get(tables, "values"), i),
+                                source.sample_count);
+  }
+  source.values = values;
+  byte_vector bytes = {0};
+  return take_bytes(&bytes, encode_pprof(&source, &bytes));
+}
+
 const R_CallMethodDef costs_routines[] = {
-    ROUTINE(stack_measures, 2), ROUTINE(locate_stacks, 2), END_OF_ROUTINES};
+    ROUTINE(stack_measures, 2), ROUTINE(locate_stacks, 2),
+    ROUTINE(encode_pprof, 1), END_OF_ROUTINES};

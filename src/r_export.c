@@ -1,4 +1,4 @@
-// Entry points that write exports.
+// Entry points that write the text exports.
 #include <R_ext/Memory.h>
 #include <R_ext/Utils.h>
 #include <errno.h>
@@ -6,7 +6,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core_pprof.h"
 #include "core_rows.h"
 #include "core_trace.h"
 #include "r_spans.h"
@@ -90,7 +89,7 @@ static SEXP write_rows(void *data) {
     if (!(job->column_count > 0
               ? print_row(job->columns, job->column_count, row, buffer)
               : print_event(&job->events, row, buffer))) {
-      check_status(STATUS_NO_MEMORY);
+      stop_status(STATUS_NO_MEMORY);
     }
     if (buffer->size >= (row + 1 < job->rows ? WRITE_BYTES : 1)) {
       R_CheckUserInterrupt();
@@ -177,61 +176,6 @@ static SEXP ffi_is_special_file(SEXP path) {
                           !S_ISREG(facts.st_mode));
 }
 
-typedef struct {
-  pprof_profile source;
-  byte_vector bytes;
-} pprof_job;
-
-static void free_pprof_job(void *job) {
-  free(((pprof_job *)job)->bytes.at);
-}
-
-static SEXP run_pprof_job(void *data) {
-  pprof_job *job = data;
-  check_status(encode_pprof(&job->source, &job->bytes));
-  return bytes_to_r(&job->bytes);
-}
-
-// Reads a table of two integer columns, and returns its length.
-static int32_t read_pairs(SEXP table, const int32_t **first,
-                          const int32_t **second) {
-  const int32_t count = checked_length(VECTOR_ELT(table, 0));
-  *first = checked_integers(VECTOR_ELT(table, 0), count);
-  *second = checked_integers(VECTOR_ELT(table, 1), count);
-  return count;
-}
-
-static SEXP ffi_encode_pprof(SEXP tables) {
-  pprof_job job = {0};
-  pprof_profile *source = &job.source;
-  source->strings = as_spans(list_get(tables, "strings"));
-  source->string_count = checked_length(list_get(tables, "strings"));
-  source->comment = Rf_asInteger(list_get(tables, "comment"));
-  source->type_count = read_pairs(list_get(tables, "types"), &source->type_name,
-                                  &source->type_unit);
-  source->function_count =
-      read_pairs(list_get(tables, "functions"), &source->function_name,
-                 &source->function_file);
-  source->location_count =
-      read_pairs(list_get(tables, "locations"), &source->location_function,
-                 &source->location_line);
-  source->tree = checked_parents(list_get(tables, "parent"));
-  source->node_location =
-      checked_integers(list_get(tables, "location"), source->tree.nodes);
-  source->sample_count = checked_length(list_get(tables, "samples"));
-  source->sample_node = checked_ids(list_get(tables, "samples"),
-                                    source->sample_count, source->tree.nodes);
-  const double **values =
-      (const double **)R_alloc((size_t)source->type_count, sizeof *values);
-  for (int32_t i = 0; i < source->type_count; i++) {
-    values[i] = checked_doubles(VECTOR_ELT(list_get(tables, "values"), i),
-                                source->sample_count);
-  }
-  source->values = values;
-  return R_ExecWithCleanup(run_pprof_job, &job, free_pprof_job, &job);
-}
-
 const R_CallMethodDef export_routines[] = {
-    ROUTINE(append_rows, 2),  ROUTINE(append_events, 4),
-    ROUTINE(rows_having, 2),  ROUTINE(is_special_file, 1),
-    ROUTINE(encode_pprof, 1), END_OF_ROUTINES};
+    ROUTINE(append_rows, 2), ROUTINE(append_events, 4), ROUTINE(rows_having, 2),
+    ROUTINE(is_special_file, 1), END_OF_ROUTINES};

@@ -73,6 +73,29 @@ view_options as_view(SEXP x) {
                         .rooted = list_flag(view, "rooted")};
 }
 
+typedef struct {
+  profile source;
+  view_options view;
+  SEXP (*use)(const profile *, const folded_tree *);
+  folded_tree tree;
+} fold_job;
+
+static SEXP run_fold_job(void *data) {
+  fold_job *job = data;
+  check_status(fold_stacks(&job->source, job->view, &job->tree));
+  return job->use(&job->source, &job->tree);
+}
+
+static void free_fold_job(void *job) {
+  folded_tree_free(&((fold_job *)job)->tree);
+}
+
+SEXP with_folded_tree(SEXP x, view_options view,
+                      SEXP (*use)(const profile *, const folded_tree *)) {
+  fold_job job = {.source = as_profile(x), .view = view, .use = use};
+  return R_ExecWithCleanup(run_fold_job, &job, free_fold_job, &job);
+}
+
 SEXP strings_to_r(const string_table *table) {
   SEXP strings = PROTECT(Rf_allocVector(STRSXP, string_count(table)));
   for (int32_t id = 1; id <= string_count(table); id++) {

@@ -2,7 +2,7 @@
 #ifndef PROFTREE_R_PROFILE_H
 #define PROFTREE_R_PROFILE_H
 
-#include "core_profile.h"
+#include "core_fold.h"
 #include "core_store.h"
 #include "r_common.h"
 
@@ -10,6 +10,11 @@
 // entry point returns.
 profile as_profile(SEXP x);
 view_options as_view(SEXP x);
+
+// Returns what `use` makes of the folded stacks, which are freed however it
+// ends.
+SEXP with_folded_tree(SEXP x, view_options view,
+                      SEXP (*use)(const profile *, const folded_tree *));
 
 // A store's `names`, `paths`, `frames` and `stacks`.
 SEXP store_to_list(const store *source);

@@ -84,17 +84,12 @@ static SEXP ffi_function_totals(SEXP x, SEXP by_call) {
   return R_ExecWithCleanup(run_totals_job, &job, free_totals_job, &job);
 }
 
-static SEXP run_shown_job(void *data) {
-  totals_job *job = data;
-  const profile source = as_profile(job->x);
-  view_options view = as_view(job->x);
-  view.collapse_recursion = false;
-  check_status(fold_stacks(&source, view, &job->folded));
-  SEXP result = Rf_allocVector(INTSXP, source.stack_count + 1);
+static SEXP shown_functions(const profile *source, const folded_tree *tree) {
+  SEXP result = Rf_allocVector(INTSXP, source->stack_count + 1);
   int32_t *shown = INTEGER(result);
-  for (int32_t stack = 0; stack <= source.stack_count; stack++) {
-    const int32_t node = job->folded.stack_node[stack];
-    shown[stack] = id_or_na(node < 0 ? 0 : node_function(&job->folded, node));
+  for (int32_t stack = 0; stack <= source->stack_count; stack++) {
+    const int32_t node = tree->stack_node[stack];
+    shown[stack] = id_or_na(node < 0 ? 0 : node_function(tree, node));
   }
   return result;
 }
@@ -102,8 +97,9 @@ static SEXP run_shown_job(void *data) {
 // The innermost function that the view shows for each stack, from stack 0 on,
 // with every level of recursion.
 static SEXP ffi_shown_functions(SEXP x) {
-  totals_job job = {.x = x};
-  return R_ExecWithCleanup(run_shown_job, &job, free_totals_job, &job);
+  view_options view = as_view(x);
+  view.collapse_recursion = false;
+  return with_folded_tree(x, view, shown_functions);
 }
 
 // Totals over the raw stacks, for keys from 1 to `key_count`; NA is no key.

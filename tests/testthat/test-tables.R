@@ -147,9 +147,10 @@ test_that("an edited object gives a classed error or a result", {
       edited <- x
       edited[[field]] <- edits[[i]](x[[field]])
       for (use in uses) {
-        tryCatch(use(edited), proftree_error = c, message = c, condition = \(e) {
+        note <- function(e) {
           escaped <<- c(escaped, paste(toString(field), i, conditionMessage(e)))
-        })
+        }
+        tryCatch(use(edited), proftree_error = c, message = c, condition = note)
       }
     }
   }

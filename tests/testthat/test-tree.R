@@ -168,3 +168,9 @@ test_that("a very deep stack needs no recursion", {
   expect_identical(prof_samples(x)$stack, path)
   expect_identical(nrow(prof_calls(prof_focus(x, "f10001"))), 9999L)
 })
+
+test_that("equal times keep their order, however they were added up", {
+  x <- profile_from(c("a", "b", "b"))
+  x$samples$duration <- c(0.3, 0.1, 0.2)
+  expect_identical(names(by_path(x)), c("a", "b"))
+})
