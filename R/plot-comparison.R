@@ -29,10 +29,12 @@ plot.prof_comparison <- function(x, type = c("icicle", "flame"), version = 2L,
   check_choice(type, c("icicle", "flame"))
   check_chart_arguments(depth, main, ...)
   versions <- attr(paths, "versions")
-  nodes <- comparison_nodes(paths, versions)
   main <- main %||% sprintf("%s against %s", versions[[2L]], versions[[1L]])
   invisible(with_canvas(main, function(canvas) {
-    chart <- icicle_chart(nodes, canvas, depth)
+    widths <- pmax(paths$old.total, paths$new.total)
+    paths$id <- seq_along(widths)
+    paths <- keep_nodes(paths, wide_rows(paths$parent, widths, canvas))
+    chart <- icicle_chart(comparison_nodes(paths, versions), canvas, depth)
     chart$boxes <- style_changes(chart$boxes)
     chart$units <- time_units
     chart$subtitle <- paste(clock_name(x$profiles[[1L]]), "per run")
@@ -44,20 +46,20 @@ plot.prof_comparison <- function(x, type = c("icicle", "flame"), version = 2L,
 # Each tree twice, old then new.
 comparison_nodes <- function(paths, versions) {
   count <- length(paths$parent)
-  id <- rep(seq_len(count), 2L)
+  row <- rep(seq_len(count), 2L)
   side <- rep(1:2, each = count)
   nodes <- c(
-    take_rows(paths[c("depth", "name", "library", "verdict")], id),
+    take_rows(paths[c("id", "depth", "name", "library", "verdict")], row),
     list(
-      id = id, is.new = side == 2L, version = versions[side],
+      is.new = side == 2L, version = versions[side],
       value = c(paths$old.total, paths$new.total),
-      change = (paths$new.total - paths$old.total)[id],
+      change = (paths$new.total - paths$old.total)[row],
       # Paths that only one version has go last, so the others line up.
-      rank = pmin(paths$old.total, paths$new.total)[id]
+      rank = pmin(paths$old.total, paths$new.total)[row]
     )
   )
-  rows <- order(is_worker_row(paths)[id], side, method = "radix")
-  nodes$parent <- order(rows)[paths$parent[id] + (side - 1L) * count]
+  rows <- order(paths$worker[row], side, method = "radix")
+  nodes$parent <- order(rows)[paths$parent[row] + (side - 1L) * count]
   take_rows(nodes, rows)
 }
 

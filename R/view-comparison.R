@@ -19,12 +19,13 @@ comparison_columns <- function(x) {
   gather <- function(name) unlist(lapply(tables, `[[`, name), use.names = FALSE)
   name <- gather("name")
   library <- gather("library")
-  worker <- as.integer(gather("worker"))
+  worker <- gather("worker")
   fun <- row_ids(first_match(name), first_match(library), worker)
-  is_first <- !duplicated(fun)
+  first <- first_appearances(fun)
   sizes <- vapply(tables, function(table) length(table$name), 0L)
+  funs <- Map(\(from, size) fun[from + seq_len(size)], offsets(sizes), sizes)
   figures <- Map(
-    change_columns, tables, split(fun, rep(seq_along(tables), sizes)),
+    change_columns, tables, funs,
     sprintf("%s.%%s.%d", names(tables), rep(others - 1L, each = 2L))
   )
   c(
@@ -34,12 +35,12 @@ comparison_columns <- function(x) {
         versions[c(1L, other)]
       })),
       notes = as.character(
-        comparison_notes(x, versions, lapply(x$profiles, prof_info))
+        comparison_notes(x, versions, lapply(x$profiles, info_table))
       ),
       versions = versions,
-      name = name[is_first],
-      library = library[is_first],
-      worker = worker[is_first]
+      name = name[first],
+      library = library[first],
+      worker = as.integer(worker[first])
     ),
     unlist(unname(figures), recursive = FALSE)
   )

@@ -23,7 +23,7 @@ write_html <- function(x, path) {
     "</script>",
     "</html>"
   )
-  connection <- file(path, "wb")
+  connection <- file(path, "ab")
   on.exit(close(connection))
   writeLines(page, connection, useBytes = TRUE)
   invisible(path)

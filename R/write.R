@@ -109,7 +109,8 @@ format_of_file <- function(file) {
   names(which(matches))[[1L]]
 }
 
-# `write(path)` fills a draft beside `file`, which then takes its place.
+# `write(path)` appends to an empty draft beside `file`, which then takes its
+# place. Truncating the draft would make ext4 wait for the disk.
 replace_file <- function(file, write) {
   target <- writable_path(file)
   draft <- tempfile(".proftree", dirname(target))
@@ -136,7 +137,7 @@ replace_file <- function(file, write) {
 
 # `parts` is a list of raw vectors.
 write_gzip <- function(path, parts) {
-  connection <- gzfile(path, "wb", compression = 1L)
+  connection <- gzfile(path, "ab", compression = 1L)
   tryCatch(lapply(parts, writeBin, connection), finally = close(connection))
   # R does not report a failure to write the end, which is the data's size.
   written <- readBin(path, raw(), file.size(path))
