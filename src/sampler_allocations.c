@@ -230,11 +230,14 @@ void allocations_pause(void) {
 
 void allocations_resume(void) {
   source.catches += source.catches < SAVED_CATCHES;
+  if (!source.is_usable ||
+      (source.mode == TAP_MUTED && wall_clock() < source.paid_until)) {
+    return;
+  }
   const bool wants_lines =
       source.has_free || (source.catches >= FEWEST_CATCHES &&
                           (source.has_strangers || !source.has_records));
-  if (source.is_usable && source.mode != TAP_LINES &&
-      (source.mode == TAP_BATCHES || wall_clock() >= source.paid_until)) {
+  if (source.mode != TAP_LINES) {
     set_mode(wants_lines ? TAP_LINES : TAP_BATCHES);
   }
   source.has_records = source.has_strangers = source.has_free = false;
