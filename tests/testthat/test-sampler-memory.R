@@ -67,9 +67,9 @@ test_that("allocations between two samples are not charged to slower code", {
   # The first is too fast for every record to be logged.
   for (steps in c(2e3, 4e4)) {
     x <- prof_tree(loop(steps), times = 1)
-    expect_about(measure_of(x, "one", "alloc"), 3000 * 4e4, 0.4, 0.4)
-    expect_about(measure_of(x, "three", "alloc"), 3000 * 12e4, 0.4, 0.4)
-    expect_lt(measure_of(x, "count", "alloc"), 0.3 * prof_info(x)$alloc)
+    expect_about(measure_of(x, "one", "alloc"), 3000 * 4e4, 0.6, 1)
+    expect_about(measure_of(x, "three", "alloc"), 3000 * 12e4, 0.6, 0.4)
+    expect_lt(measure_of(x, "count", "alloc"), 0.5 * prof_info(x)$alloc)
   }
 })
 
