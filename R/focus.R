@@ -14,7 +14,8 @@
 #' @examples
 #' p <- prof_tree(lm(mpg ~ ., mtcars), target.time = 0.2)
 #' prof_focus(p, "lm")
-#' prof_focus(p, 2)
+#' tree <- as.data.frame(p)
+#' prof_focus(p, tree$id[[which.max(tree$self)]])
 #' @export
 prof_focus <- function(x, what = NULL, file = NULL, line = NULL) {
   check_profile(x)

@@ -26,7 +26,8 @@ line, it keeps the samples that were there or in something called from there.
 \examples{
 p <- prof_tree(lm(mpg ~ ., mtcars), target.time = 0.2)
 prof_focus(p, "lm")
-prof_focus(p, 2)
+tree <- as.data.frame(p)
+prof_focus(p, tree$id[[which.max(tree$self)]])
 }
 \seealso{
 \code{\link[=prof_filter]{prof_filter()}} keeps the callers too.

@@ -15,17 +15,12 @@ extra_memory <- function(path) {
   }
   child <- bquote({
     suppressMessages(library(proftree))
-    kb <- function(field) {
-      status <- readLines("/proc/self/status")
-      as.numeric(gsub("\\D", "", status[startsWith(status, field)]))
-    }
     job <- .(read_and_tabulate)
     environment(job) <- globalenv()
-    invisible(c(job(.(real_log(10L))), kb("VmRSS"), gc()))
-    cat("5", file = "/proc/self/clear_refs")
-    before <- kb("VmRSS")
-    result <- job(.(path))
-    cat((kb("VmHWM") - before) * 1024 / 1e6)
+    peak_growth <- .(peak_growth)
+    environment(peak_growth) <- globalenv()
+    invisible(c(peak_growth(job(.(real_log(10L)))), gc()))
+    cat(peak_growth(job(.(path))) / 1e6)
   })
   as.numeric(run_script(child))
 }

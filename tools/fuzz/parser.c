@@ -151,7 +151,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                          .collapse_recursion = choice & 2,
                                          .show_native = choice & 4,
                                          .inverted = choice & 8,
-                                         .rooted = choice & 16});
+                                         .rooted = choice & 16,
+                                         .with_sites = choice & 32});
   }
   log_parser_free(&whole);
   log_parser_free(&pieces);
