@@ -21,12 +21,14 @@
 #include "sampler_tap.h"
 
 enum {
-  // Each sample pays for one catch, and this many can be saved up.
-  SAVED_CATCHES = 32,
+  // Each sample earns one credit. A catch costs more, so that catching adds
+  // little to the cost of sampling.
+  CATCH = 3,
+  CATCH_IN_BATCH = 4,
+  SAVED_CREDITS = 32 * CATCH,
   // Lines start again only with enough for a run of them: the first record
   // after a sample is mostly the one that follows the slowest code.
-  FEWEST_CATCHES = 8,
-  CATCH_IN_BATCH = 4,
+  FEWEST_CREDITS = 6 * CATCH,
   // Filling a vector this large takes far longer than catching it.
   FREE_BYTES = 4 << 20,
   RECORD_BYTES = 512 << 10
@@ -41,7 +43,7 @@ static struct {
   bool is_usable;
   bool is_unlimited;
   tap_mode mode;
-  int catches;
+  int credits;
   bool catches_one;  // lines are on only for the record that filled the buffer
   double paid_until; // the time at which the batches so far were affordable
   size_t size;       // of the unfinished record in `record_text`
@@ -62,7 +64,7 @@ static char record_text[RECORD_BYTES];
 
 int allocations_open(bool is_unlimited) {
   source.is_unlimited = is_unlimited;
-  source.catches = SAVED_CATCHES;
+  source.credits = SAVED_CREDITS;
   sites_forget();
   return tap_open(&source.log) ? source.log.writer : -1;
 }
@@ -100,7 +102,7 @@ void allocations_attach(int signal) {
 void allocations_enter_child(int signal) {
   (void)tap_take_buffered(&source.log, record_text, sizeof record_text);
   source.batched = source.unplaced = 0;
-  source.catches = SAVED_CATCHES;
+  source.credits = SAVED_CREDITS;
   sites_forget();
   source.is_usable = source.is_usable && tap_renew(&source.log) &&
                      tap_signal_writes(&source.log, signal);
@@ -171,7 +173,8 @@ static bool catch_line(allocation *record) {
     return false;
   }
   source.has_records = true;
-  if (source.catches_one || (!is_free(record) && --source.catches <= 0)) {
+  source.credits -= source.catches_one || is_free(record) ? 0 : CATCH;
+  if (source.catches_one || (source.credits < CATCH && !is_free(record))) {
     batch_if_affordable();
   }
   return true;
@@ -185,8 +188,8 @@ static void end_batch(void) {
   source.placed_lead = 0;
   source.paid_until =
       fmax(source.paid_until, wall_clock() - saved_seconds) + seconds_per_batch;
-  if (is_at_vector && source.catches >= FEWEST_CATCHES + CATCH_IN_BATCH) {
-    source.catches -= CATCH_IN_BATCH;
+  if (is_at_vector && source.credits >= FEWEST_CREDITS + CATCH_IN_BATCH) {
+    source.credits -= CATCH_IN_BATCH;
     set_mode(TAP_LINES);
     source.catches_one = true;
   } else {
@@ -229,13 +232,13 @@ void allocations_pause(void) {
 }
 
 void allocations_resume(void) {
-  source.catches += source.catches < SAVED_CATCHES;
+  source.credits += source.credits < SAVED_CREDITS;
   if (!source.is_usable ||
       (source.mode == TAP_MUTED && wall_clock() < source.paid_until)) {
     return;
   }
   const bool wants_lines =
-      source.has_free || (source.catches >= FEWEST_CATCHES &&
+      source.has_free || (source.credits >= FEWEST_CREDITS &&
                           (source.has_strangers || !source.has_records));
   if (source.mode != TAP_LINES) {
     set_mode(wants_lines ? TAP_LINES : TAP_BATCHES);

@@ -4,6 +4,7 @@ library(proftree, warn.conflicts = FALSE)
 source(system.file("benchmarks", "common.R", package = "proftree"))
 source(system.file("workloads", "build.R", package = "proftree"))
 dyn.load(build_workload("blocking.c"))
+dyn.load(build_workload("signals.c"))
 pairs <- as.integer(c(commandArgs(TRUE), 15L)[[1L]])
 log <- tempfile()
 has_events <- "event" %in% names(formals(Rprof))
@@ -136,6 +137,11 @@ cat("\nSlowdown in %: the median of", pairs, "paired runs, in shuffled order\n")
 profilers$Rprof <- function(f) with_rprof(f, memory.profiling = TRUE)
 profilers$native <- function(f) with_proftree(f, native = TRUE)
 profilers$"10 kHz" <- function(f) with_proftree(f, interval = 1e-4)
+profilers$"bare signal" <- function(f) {
+  .C("start_signals", PACKAGE = "signals")
+  f()
+  .C("stop_signals", PACKAGE = "signals")
+}
 profilers$none <- function(f) f()
 rows <- Map(names(workloads), workloads, f = function(name, workload) {
   seconds <- NULL
