@@ -24,7 +24,7 @@
 #' `<chunk setup>`.
 #' For a log, the text is read from the `.R` files that it names. A file is left
 #' out if it is newer than the log, is larger than 4 MiB, or has no statement at
-#' a line that the log names.
+#' a line that the log names, and so are all after the first 16 MiB.
 #'
 #' @section Function names:
 #' R records the name in the call, such as `FUN`, `self$run` or `<Anonymous>`.

@@ -41,7 +41,7 @@ change it. Code with no file gets a name such as \verb{<console: f>} or
 \verb{<chunk setup>}.
 For a log, the text is read from the \code{.R} files that it names. A file is left
 out if it is newer than the log, is larger than 4 MiB, or has no statement at
-a line that the log names.
+a line that the log names, and so are all after the first 16 MiB.
 }
 
 \section{Function names}{
