@@ -1,8 +1,8 @@
-# A busy loop of `seconds`, by the wall clock.
+# A busy loop of `seconds`, by the wall clock, that makes little garbage.
 spin <- compiler::cmpfun(function(seconds) {
   end <- unclass(Sys.time()) + seconds
   while (unclass(Sys.time()) < end) {
-    for (i in 1:200) i
+    for (i in 1:10000) i
   }
 })
 
@@ -22,7 +22,13 @@ has_own_sampler <- function() {
   prof_info(prof_tree(NULL, times = 1))$sampler == "proftree"
 }
 
+# With many packages loaded, a full collection takes longer than most workloads.
+put_off_full_collection <- function() {
+  gc()
+}
+
 skip_without_own_sampler <- function() {
+  put_off_full_collection()
   testthat::skip_if_not(has_own_sampler(), "needs proftree's own sampler")
 }
 
@@ -33,7 +39,11 @@ test_samplers <- function(description, code) {
   for (sampler in c("auto", "timer")) {
     test <- bquote(test_that(.(sprintf("%s (%s)", description, sampler)), {
       withr::local_options(proftree.sampler = .(sampler))
-      if (.(sampler) == "auto") skip_without_own_sampler()
+      if (.(sampler) == "auto") {
+        skip_without_own_sampler()
+      } else {
+        put_off_full_collection()
+      }
       .(code)
     }))
     eval(test, env)
