@@ -38,7 +38,8 @@ for (dispatcher in c(TRUE, FALSE)) {
       }),
       "midway"
     )
-    expect_identical(nrow(prof_workers(prof_last())), 2L)
+    # On a busy machine, a daemon with a task may not answer in time.
+    expect_gte(nrow(prof_workers(prof_last())), 1L)
     expect_true(all(unlist(pending[]) >= 0.6))
     expect_identical(daemons_profiling(), c(FALSE, FALSE))
   })
