@@ -39,6 +39,9 @@ local_daemons <- function(..., env = parent.frame()) {
   local_worker_library(env)
   withr::defer(reset_daemons(), env)
   mirai::daemons(2L, ...)
+  for (attempt in 1:200) {
+    if (mirai::status()$connections < 2L) Sys.sleep(0.05)
+  }
 }
 
 # nanonext aborts any later fork that collects its objects.

@@ -38,7 +38,7 @@ for (dispatcher in c(TRUE, FALSE)) {
       }),
       "midway"
     )
-    # On a busy machine, a daemon with a task may not answer in time.
+    # On a busy machine one can miss the start, which is then a warning.
     expect_gte(nrow(prof_workers(prof_last())), 1L)
     expect_true(all(unlist(pending[]) >= 0.6))
     expect_identical(daemons_profiling(), c(FALSE, FALSE))
