@@ -40,7 +40,8 @@ local_daemons <- function(..., env = parent.frame()) {
   withr::defer(reset_daemons(), env)
   mirai::daemons(2L, ...)
   for (attempt in 1:200) {
-    if (mirai::status()$connections < 2L) Sys.sleep(0.05)
+    if (mirai::status()$connections >= 2L) break
+    Sys.sleep(0.05)
   }
 }
 
