@@ -4,6 +4,8 @@
 # Starting may have to load the package from a slow disk.
 mirai_start_seconds <- 60
 
+most_mirai_attempts <- 10L
+
 mirai_engine <- function(compute = NULL) {
   address <- daemons_address(compute)
   is_started <- FALSE
@@ -41,7 +43,7 @@ await_daemons <- function(compute) {
     }
     Sys.sleep(0.005)
   }
-  is_complete(ask_daemons(quote(list()), compute, worker_patience))
+  is_complete(ask_daemons(sealed(worker_identity), compute, worker_patience))
 }
 
 last_mirai_visit <- function(request, compute, address, is_started) {
@@ -65,8 +67,26 @@ last_mirai_visit <- function(request, compute, address, is_started) {
   structure(replies, is_cut_short = !is_prompt)
 }
 
-# A request that is not answered in time stays queued, and does no harm there.
+# With no dispatcher, everywhere() now and then reaches one daemon twice and
+# another not at all. Every request can safely be sent again.
 ask_daemons <- function(request, compute, seconds) {
+  replies <- list()
+  for (attempt in seq_len(most_mirai_attempts)) {
+    latest <- ask_everywhere(request, compute, seconds)
+    replies <- c(replies, latest)
+    # Only the first reply to a stop has the profile.
+    replies <- replies[order(vapply(replies, function(x) is.null(x$value), NA))]
+    replies <- replies[!duplicated(names(replies))]
+    if (!is_complete(latest) ||
+          length(replies) >= mirai::status(compute)$connections) {
+      break
+    }
+  }
+  structure(replies, is_complete = is_complete(latest))
+}
+
+# A request that is not answered in time stays queued, and does no harm there.
+ask_everywhere <- function(request, compute, seconds) {
   sent <- now()
   tasks <- do.call(mirai::everywhere, list(request, .compute = compute))
   is_pending <- function() vapply(tasks, mirai::unresolved, NA)
@@ -77,11 +97,9 @@ ask_daemons <- function(request, compute, seconds) {
   replies <- lapply(unclass(tasks)[is_done], function(task) task$data)
   replies <- lapply(Filter(is.list, replies), c, sent = sent)
   names(replies) <- vapply(replies, function(reply) {
-    paste(reply$host, sprintf("%010d", reply$pid), collapse = "")
+    paste(reply$host, sprintf("%010d", reply$pid))
   }, "")
-  # With no dispatcher, a survivor also gets the requests meant for the dead.
-  replies <- replies[order(vapply(replies, function(x) is.null(x$value), NA))]
-  structure(replies[!duplicated(names(replies))], is_complete = all(is_done))
+  structure(replies, is_complete = all(is_done))
 }
 
 is_complete <- function(replies) {

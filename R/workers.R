@@ -135,11 +135,15 @@ warn_lost_workers <- function(reports, general) {
   }
 }
 
+worker_identity <- quote(
+  list(host = Sys.info()[["nodename"]], pid = Sys.getpid())
+)
+
 # Code for a worker to evaluate, with only base R in sight. It never fails.
 worker_request <- function(action, ...) {
   version <- getNamespaceVersion("proftree")
   request <- bquote(c(
-    list(host = Sys.info()[["nodename"]], pid = Sys.getpid()),
+    .(worker_identity),
     tryCatch(
       if (!requireNamespace("proftree", quietly = TRUE)) {
         list(problem = "proftree is not installed there")

@@ -39,10 +39,6 @@ local_daemons <- function(..., env = parent.frame()) {
   local_worker_library(env)
   withr::defer(reset_daemons(), env)
   mirai::daemons(2L, ...)
-  for (attempt in 1:200) {
-    if (mirai::status()$connections >= 2L) break
-    Sys.sleep(0.05)
-  }
 }
 
 # nanonext aborts any later fork that collects its objects.

@@ -38,8 +38,7 @@ for (dispatcher in c(TRUE, FALSE)) {
       }),
       "midway"
     )
-    # On a busy machine one can miss the start, which is then a warning.
-    expect_gte(nrow(prof_workers(prof_last())), 1L)
+    expect_identical(nrow(prof_workers(prof_last())), 2L)
     expect_true(all(unlist(pending[]) >= 0.6))
     expect_identical(daemons_profiling(), c(FALSE, FALSE))
   })
@@ -62,6 +61,27 @@ for (dispatcher in c(TRUE, FALSE)) {
     expect_identical(daemons_profiling(), c(FALSE, FALSE))
   })
 }
+
+test_that("a daemon that everywhere() misses is asked again", {
+  local_daemons(dispatcher = FALSE)
+  everywhere <- mirai::everywhere
+  last <- NULL
+  misses_at_first <- function(.expr, ...) {
+    is_repeat <- identical(substitute(.expr), last)
+    last <<- substitute(.expr)
+    if (is_repeat) {
+      do.call(everywhere, list(last))
+    } else {
+      list(do.call(mirai::mirai, list(last)))
+    }
+  }
+  utils::assignInNamespace("everywhere", misses_at_first, "mirai")
+  withr::defer(utils::assignInNamespace("everywhere", everywhere, "mirai"))
+  x <- expect_no_warning(
+    prof_tree(Sys.sleep(0.1), workers = "mirai", times = 1)
+  )
+  expect_identical(prof_workers(x)$worker, c("daemon 1", "daemon 2"))
+})
 
 test_that("daemons draw the same random numbers when profiled", {
   draw <- function() mirai::mirai_map(1:4, stats::runif)[]
