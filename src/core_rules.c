@@ -59,8 +59,17 @@ static const fold_rule rules[] = {
     {".External2", IN_PIPE, FOLD, ANYWHERE},
 
     // A builtin that dispatches is on the stack twice.
+    {"c", ANYWHERE, KEEP, IN_DISPATCH},
+    {"unlist", ANYWHERE, KEEP, IN_DISPATCH},
+    {"cbind", ANYWHERE, KEEP, IN_DISPATCH},
+    {"rbind", ANYWHERE, KEEP, IN_DISPATCH},
+    {"seq.int", ANYWHERE, KEEP, IN_DISPATCH},
+    {"rep.int", ANYWHERE, KEEP, IN_DISPATCH},
+    {"rep_len", ANYWHERE, KEEP, IN_DISPATCH},
     {"length", ANYWHERE, KEEP, IN_DISPATCH},
     {"length<-", ANYWHERE, KEEP, IN_DISPATCH},
+    {"lengths", ANYWHERE, KEEP, IN_DISPATCH},
+    {"nchar", ANYWHERE, KEEP, IN_DISPATCH},
     {"dim", ANYWHERE, KEEP, IN_DISPATCH},
     {"dim<-", ANYWHERE, KEEP, IN_DISPATCH},
     {"dimnames", ANYWHERE, KEEP, IN_DISPATCH},
@@ -68,18 +77,27 @@ static const fold_rule rules[] = {
     {"names", ANYWHERE, KEEP, IN_DISPATCH},
     {"names<-", ANYWHERE, KEEP, IN_DISPATCH},
     {"levels<-", ANYWHERE, KEEP, IN_DISPATCH},
+    {"as.call", ANYWHERE, KEEP, IN_DISPATCH},
     {"as.character", ANYWHERE, KEEP, IN_DISPATCH},
+    {"as.complex", ANYWHERE, KEEP, IN_DISPATCH},
     {"as.double", ANYWHERE, KEEP, IN_DISPATCH},
+    {"as.environment", ANYWHERE, KEEP, IN_DISPATCH},
     {"as.integer", ANYWHERE, KEEP, IN_DISPATCH},
     {"as.logical", ANYWHERE, KEEP, IN_DISPATCH},
     {"as.numeric", ANYWHERE, KEEP, IN_DISPATCH},
+    {"as.raw", ANYWHERE, KEEP, IN_DISPATCH},
+    {"as.vector", ANYWHERE, KEEP, IN_DISPATCH},
+    {"is.array", ANYWHERE, KEEP, IN_DISPATCH},
+    {"is.finite", ANYWHERE, KEEP, IN_DISPATCH},
+    {"is.infinite", ANYWHERE, KEEP, IN_DISPATCH},
+    {"is.matrix", ANYWHERE, KEEP, IN_DISPATCH},
     {"is.na", ANYWHERE, KEEP, IN_DISPATCH},
+    {"is.nan", ANYWHERE, KEEP, IN_DISPATCH},
     {"is.numeric", ANYWHERE, KEEP, IN_DISPATCH},
+    {"is.unsorted", ANYWHERE, KEEP, IN_DISPATCH},
     {"anyNA", ANYWHERE, KEEP, IN_DISPATCH},
     {"xtfrm", ANYWHERE, KEEP, IN_DISPATCH},
     {"%*%", ANYWHERE, KEEP, IN_DISPATCH},
-    {"rbind", ANYWHERE, KEEP, IN_DISPATCH},
-    {"cbind", ANYWHERE, KEEP, IN_DISPATCH},
 
     // magrittr's pipes
     {"%>%", ANYWHERE, FOLD, IN_PIPE},
@@ -149,8 +167,19 @@ static const char *without_package(const char *name) {
   return colon != NULL && colon > name && colon[-1] == ':' ? colon + 1 : name;
 }
 
+static bool has_c_method(const char *const *names, int32_t count) {
+  for (int32_t i = 0; i < count; i++) {
+    if (names[i][0] == 'c' && names[i][1] == '.') {
+      return true;
+    }
+  }
+  return false;
+}
+
 void find_rules(const char *const *names, int32_t count,
                 const fold_rule **first) {
+  // People give that name to functions of their own, which may recurse.
+  const bool is_c_generic = has_c_method(names, count);
   const fold_rule *earliest[BUCKETS] = {NULL};
   for (size_t i = COUNT_OF(rules); i-- > 0;) {
     earliest[bucket_of(rules[i].name, strlen(rules[i].name))] = &rules[i];
@@ -162,7 +191,7 @@ void find_rules(const char *const *names, int32_t count,
            (rule->name[0] != name[0] || strcmp(rule->name, name) != 0)) {
       rule = rule + 1 < rules_end ? rule + 1 : NULL;
     }
-    first[i] = rule;
+    first[i] = is_c_generic || strcmp(name, "c") != 0 ? rule : NULL;
   }
 }
 

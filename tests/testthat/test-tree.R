@@ -25,6 +25,8 @@ test_that("R's own machinery is folded, and update() brings it back", {
     "g.default NextMethod g.a g" = "g > g.a > g.default",
     "[.cls [" = "[ > [.cls",
     "length.cls length length" = "length > length.cls",
+    "c.Date c c f" = "f > c > c.Date",
+    "unlist.cls unlist unlist" = "unlist > unlist.cls",
     "f length length length" = "length > f",
     "f gen standardGeneric gen" = "gen > f",
     "f .local area standardGeneric area" = "area > f",
