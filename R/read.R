@@ -12,7 +12,7 @@
 #' first line number. So is a last line with no line end, because R may have
 #' stopped anywhere in it. A stack that R cut short is kept under
 #' `<deep stack>`. Bytes that are not UTF-8 are shown as `<e9>`. A compressed
-#' file that was cut off is an error.
+#' file that is cut off or damaged is an error.
 #'
 #' For a log with lines, the R files that it names give the source text and the
 #' functions' own names. A file that changed after the log was written is not
@@ -100,8 +100,10 @@ read_source <- function(source, label, reader, verbose) {
     {
       if (is.character(source)) {
         feed_path(reader, source, verbose)
-      } else {
+      } else if (isOpen(source)) {
         feed_connection(reader, source, verbose)
+      } else {
+        feed_unopened(reader, source, verbose)
       }
       .Call(C_reader_end, reader)
     },
@@ -118,78 +120,6 @@ stop_reading <- function(condition, label) {
     "Cannot read %s. %s", quote_text(label),
     display_text(conditionMessage(condition))
   )
-}
-
-feed_path <- function(reader, path, verbose) {
-  size <- file.size(path)
-  # A pipe has no size, and looking into it would use up its first bytes.
-  if (size > 0 && is_compressed(path)) {
-    return(withCallingHandlers(
-      feed_connection(reader, file(path), verbose),
-      warning = function(condition) stop_cut_off(conditionMessage(condition))
-    ))
-  }
-  # C reads the others, so that R copies nothing.
-  if (!.Call(C_reader_open, reader, path)) {
-    stop_proftree("file", "It cannot be opened.")
-  }
-  feed_pieces(verbose, if (size > 0) size else NA, function() {
-    .Call(C_reader_advance, reader, 32 * 2^20)
-  })
-}
-
-feed_connection <- function(reader, connection, verbose) {
-  is_ours <- !isOpen(connection)
-  if (is_ours) {
-    on.exit(close(connection))
-    open(connection, "rb")
-  }
-  is_binary <- summary(connection)$text == "binary"
-  size <- feed_pieces(verbose, NA, function() {
-    bytes <- if (is_binary) {
-      readBin(connection, raw(), 2^18)
-    } else {
-      lines <- readLines(connection, 1000L, warn = FALSE)
-      charToRaw(paste0(lines, "\n", collapse = "", recycle0 = TRUE))
-    }
-    .Call(C_reader_feed, reader, bytes)
-    length(bytes)
-  })
-  if (is_ours && is_cut_off(connection, size)) {
-    stop_cut_off("its end is missing")
-  }
-}
-
-# `feed()` parses one more piece and returns its size; this returns their
-# sum. R can be interrupted between pieces.
-feed_pieces <- function(verbose, size, feed) {
-  # Most reads are over before a bar would show, and need not pay for one.
-  show_at <- if (verbose) {
-    proc.time()[["elapsed"]] + getOption("cli.progress_show_after", 1)
-  }
-  bar <- NULL
-  done <- 0
-  repeat {
-    bytes <- feed()
-    if (is.na(bytes)) {
-      stop_proftree("file", "The system reported an error.")
-    }
-    if (bytes == 0) {
-      return(done)
-    }
-    done <- done + bytes
-    if (!is.null(bar)) {
-      cli::cli_progress_update(set = done)
-    } else if (verbose && proc.time()[["elapsed"]] >= show_at) {
-      # The bar starts late, so cli's rate and time left would be wrong.
-      bar <- cli::cli_progress_bar(
-        format = "Reading {cli::pb_bar} {cli::pb_current_bytes}",
-        total = size, auto_terminate = FALSE
-      )
-      cli::cli_progress_update(set = done, force = TRUE)
-    }
-    Sys.sleep(0)
-  }
 }
 
 # Returns the number of lines skipped.

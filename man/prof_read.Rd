@@ -43,7 +43,7 @@ A damaged line is skipped, with one warning that gives the count and the
 first line number. So is a last line with no line end, because R may have
 stopped anywhere in it. A stack that R cut short is kept under
 \verb{<deep stack>}. Bytes that are not UTF-8 are shown as \verb{<e9>}. A compressed
-file that was cut off is an error.
+file that is cut off or damaged is an error.
 
 For a log with lines, the R files that it names give the source text and the
 functions' own names. A file that changed after the log was written is not

@@ -1,26 +1,5 @@
-plain <- "sample.interval=20000"
-with_lines <- paste("line profiling:", plain)
-with_memory <- paste("memory profiling:", plain)
-
-# A temporary file of exactly these strings and raw vectors.
-local_bytes <- function(..., env = parent.frame()) {
-  path <- withr::local_tempfile(.local_envir = env)
-  bytes <- lapply(list(...), function(x) if (is.raw(x)) x else charToRaw(x))
-  writeBin(c(raw(), unlist(bytes)), path)
-  path
-}
-
-read_raw <- function(file) {
-  read_logs(file)$profile
-}
-
 paths_in <- function(...) {
   raw_paths(read_raw(local_log(c(...))))
-}
-
-# Everything but the label, which names the file.
-content <- function(x) {
-  unclass(x)[names(x) != "label"]
 }
 
 expect_skips <- function(path, paths, count, first) {
@@ -31,16 +10,6 @@ expect_skips <- function(path, paths, count, first) {
   testthat::expect_identical(raw_paths(x), paths)
   testthat::expect_identical(x$info$skipped, count)
 }
-
-varied_log <- c(
-  "memory profiling: GC profiling: line profiling: sample.interval=1000",
-  "#File 1: dir/a b.R",
-  ":1:20:300:0:\"<GC>\" 1#2 \"f\" 1#5 \"g\" 1#9 ",
-  ":2:10:356:1:",
-  "#File 2: ",
-  ":2:30:356:1:\"two\nlines\" 2#1 \"f\" 1#5 \"g\" 1#9 ",
-  with_lines, "#File 1: b.R", "1#2 \"f\" ", "\"x[[\"a b\"]]\" "
-)
 
 test_that("all eight headers are read", {
   flags <- expand.grid(memory = 0:1, gc = 0:1, lines = 0:1) == 1
@@ -258,77 +227,6 @@ test_that("a log with more frames than are cached comes back too", {
   )
 })
 
-test_that("connections are read from where they are", {
-  path <- local_log(varied_log)
-  expected <- content(read_raw(path))
-  before <- nrow(showConnections(all = TRUE))
-  expect_identical(content(read_raw(file(path))), expected)
-  expect_identical(nrow(showConnections(all = TRUE)), before)
-  titled <- local_log(c("title", varied_log))
-  for (connection in list(
-    file(titled, "rb"), file(titled, "r"), gzfile(titled, "rt"),
-    textConnection(readLines(titled)),
-    rawConnection(readBin(titled, raw(), 1e4))
-  )) {
-    readLines(connection, 1L)
-    expect_identical(content(read_raw(connection)), expected)
-    expect_true(isOpen(connection))
-    close(connection)
-  }
-})
-
-test_that("a pipe is read by its path", {
-  skip_on_cran()
-  skip_on_os("windows")
-  log <- local_log(varied_log)
-  path <- withr::local_tempfile()
-  close(fifo(path, "w+"))
-  system(paste("cat", shQuote(log), ">", shQuote(path)), wait = FALSE)
-  expect_identical(content(read_raw(path)), content(read_raw(log)))
-})
-
-write_compressed <- function(lines, compressor, env = parent.frame()) {
-  path <- withr::local_tempfile(.local_envir = env)
-  connection <- compressor(path, "wb")
-  writeLines(lines, connection)
-  close(connection)
-  path
-}
-
-test_that("compressed logs are read, whatever their names", {
-  expected <- content(read_raw(local_log(varied_log)))
-  for (compressor in list(gzfile, bzfile, xzfile)) {
-    path <- write_compressed(varied_log, compressor)
-    expect_identical(content(read_raw(path)), expected)
-    expect_identical(content(read_raw(file(path))), expected)
-  }
-})
-
-test_that("a compressed log that was cut off never passes for whole", {
-  withr::local_seed(2L)
-  lines <- c(plain, stack_lines(sample(letters, 300L, TRUE)))
-  for (compressor in list(gzfile, bzfile, xzfile)) {
-    whole <- write_compressed(lines, compressor)
-    for (size in seq(20L, file.size(whole) - 1L, 3L)) {
-      cut <- local_bytes(readBin(whole, raw(), size))
-      expect_error(prof_read(cut), "cut off", class = "proftree_error_file")
-    }
-    expect_error(prof_read(file(cut)), class = "proftree_error_file")
-  }
-})
-
-test_that("compressed logs that were joined or never compressed are whole", {
-  for (compressor in list(gzfile, bzfile, xzfile)) {
-    for (count in 1:16) {
-      part <- write_compressed(c(plain, rep("\"f\" ", count)), compressor)
-      bytes <- readBin(part, raw(), file.size(part))
-      x <- read_raw(local_bytes(bytes, bytes))
-      expect_length(x$samples$stack, 2 * count)
-    }
-  }
-  expect_length(read_raw(gzfile(local_log(varied_log)))$samples$stack, 5L)
-})
-
 test_that("several logs are several runs", {
   first <- local_log(c(with_lines, "#File 1: a.R", "1#2 \"f\" "))
   second <- local_log(c(with_lines, "#File 1: b.R", "1#2 \"f\" ", "\"g\" "))
@@ -366,21 +264,6 @@ test_that("input past a limit is refused, and input at it is read", {
   lines <- vapply(split(names, 1:8), paste, "", collapse = " ")
   many <- vapply(1:5, function(i) gsub(" ", paste0(i, " "), lines), lines)
   expect_error(prof_read(local_log(c(plain, many))), "2,000,000", class = limit)
-})
-
-test_that("a read shows progress, and can be stopped between pieces", {
-  path <- write_compressed(c(plain, rep("\"f\" ", 2e5)), gzfile)
-  withr::local_options(
-    cli.progress_show_after = 0, cli.progress_handlers_only = "cli"
-  )
-  expect_silent(prof_read(path, verbose = FALSE))
-  expect_match(
-    capture_messages(prof_read(path, verbose = TRUE)), "Reading", all = FALSE
-  )
-  before <- nrow(showConnections(all = TRUE))
-  stopped <- tryCatch(prof_read(path, verbose = TRUE), message = function(m) 1)
-  expect_identical(stopped, 1)
-  expect_identical(nrow(showConnections(all = TRUE)), before)
 })
 
 test_that("what Rprof() writes here is read", {

@@ -1,7 +1,3 @@
-plain <- "sample.interval=20000"
-with_lines <- paste("line profiling:", plain)
-with_memory <- paste("memory profiling:", plain)
-mib <- 2^20
 
 # A sample with this many MiB in large vectors.
 at_level <- function(level, stack = "\"f\" ") {
