@@ -1,5 +1,7 @@
 #include "core_rows.h"
 
+enum { SEEN_ONCE = 1, KEPT_BYTES = 16 << 20 };
+
 // Adds a separator and a label to the text, on the side away from the root.
 static bool extend_text(path_tree *paths, span label) {
   byte_vector *text = &paths->text;
@@ -52,19 +54,37 @@ static bool move_to(text_column *column, int32_t node) {
   return ok;
 }
 
+// The root's separator is left out.
+static span present_path(const path_tree *paths) {
+  const byte_vector *text = &paths->text;
+  const size_t gap = paths->separator != '\0';
+  const size_t start = paths->leaf_first ? text->capacity - text->size : gap;
+  return text->size == 0 ? SPAN_OF("")
+                         : (span){text->at + start, text->size - gap};
+}
+
 static bool print_path(text_column *column, int32_t node, byte_vector *out) {
-  const byte_vector *text = &column->paths.text;
+  path_tree *paths = &column->paths;
+  if (paths->by_node == NULL) {
+    paths->by_node = calloc((size_t)paths->tree.nodes + 1, sizeof(kept_path));
+  }
+  if (paths->by_node == NULL) {
+    return false;
+  }
+  kept_path *known = &paths->by_node[node > 0 ? node : 0];
+  if (known->size > 0) {
+    return print_text((span){paths->kept.at + known->start, known->size}, out);
+  }
   if (!move_to(column, node)) {
     return false;
   }
-  if (text->size == 0) {
-    return true;
+  const span path = present_path(paths);
+  if (known->start == SEEN_ONCE && paths->kept.size + path.size < KEPT_BYTES) {
+    *known = (kept_path){(uint32_t)paths->kept.size, (uint32_t)path.size};
+    return print_text(path, &paths->kept) && print_text(path, out);
   }
-  // The root's separator is left out.
-  const size_t gap = column->paths.separator != '\0';
-  const size_t start =
-      column->paths.leaf_first ? text->capacity - text->size : gap;
-  return print_text((span){text->at + start, text->size - gap}, out);
+  known->start = SEEN_ONCE;
+  return print_text(path, out);
 }
 
 bool print_number(int64_t number, byte_vector *out) {
@@ -124,4 +144,6 @@ void text_column_free(text_column *column) {
   free(column->paths.steps.at);
   free(column->paths.text.at);
   free(column->paths.entered.at);
+  free(column->paths.by_node);
+  free(column->paths.kept.at);
 }

@@ -12,6 +12,11 @@ typedef struct {
   size_t size; // of the text up to here
 } path_step;
 
+typedef struct {
+  uint32_t start; // in `kept`
+  uint32_t size;  // 0 until it is there
+} kept_path;
+
 // A tree whose nodes print as the labels on the way to them.
 typedef struct {
   parent_list tree;
@@ -22,6 +27,9 @@ typedef struct {
   VECTOR(path_step) steps; // from the root down
   byte_vector text;        // at the start of its room, or the end if leaf first
   id_vector entered;       // the nodes that the next path adds
+  // The texts of nodes that came up more than once. These too start as zeros.
+  kept_path *by_node;
+  byte_vector kept;
 } path_tree;
 
 typedef enum {
