@@ -54,7 +54,6 @@ format.prof_comparison <- function(x, n = 8, unit = "auto", width = NULL, ...) {
   check_unit(unit)
   console <- new_console(width)
   names <- clip_text(display_text(names(x$profiles)), 34L, console)
-  infos <- x$overall
   pairs <- lapply(names[-1L], function(name) c(names[[1L]], name))
   verdicts <- unlist(Map(verdict_text, x$changes, pairs))
   details <- Map(function(change, pair) {
@@ -68,9 +67,9 @@ format.prof_comparison <- function(x, n = 8, unit = "auto", width = NULL, ...) {
   }, x$changes, pairs)
   lines <- c(
     paint(unlist(lapply(verdicts, wrap_prose, console)), console$bold),
-    "", version_lines(x, names, infos, console),
+    "", version_lines(x, names, console),
     unlist(details),
-    note_lines(comparison_notes(x, names, infos), console)
+    note_lines(comparison_notes(x, names), console)
   )
   finish_lines(unname(lines), console)
 }
@@ -107,9 +106,9 @@ format_percent <- function(ratio) {
 }
 
 # A row for each version, with its overall figures and its code.
-version_lines <- function(x, names, infos, console) {
+version_lines <- function(x, names, console) {
   column <- function(name, format) {
-    values <- vapply(infos, `[[`, 0, name)
+    values <- vapply(x$overall, `[[`, 0, name)
     if (any(values > 0, na.rm = TRUE)) ifelse(is.na(values), "", format(values))
   }
   columns <- Filter(length, list(
@@ -130,8 +129,8 @@ version_lines <- function(x, names, infos, console) {
   )
 }
 
-comparison_notes <- function(x, names, infos) {
-  field <- function(name) unlist(lapply(infos, `[[`, name))
+comparison_notes <- function(x, names) {
+  field <- function(name) unlist(lapply(x$overall, `[[`, name))
   is_partial <- field("status") != "complete"
   is_log <- field("sampler") == "log"
   widened <- sprintf("Intervals are widened by %g%%", 100 * x$drift)

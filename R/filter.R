@@ -91,29 +91,31 @@ keep_runs <- function(x, run) {
 }
 
 keep_window <- function(x, from, to) {
-  samples <- x$samples
-  is_timed <- samples$duration > 0
-  end <- pmin(samples$time, to)
-  inside <- end - pmax(samples$time - samples$duration, from)
-  share <- inside / samples$duration
+  rows <- which(x$samples$time >= from)
+  rows <- rows[x$samples$time[rows] - x$samples$duration[rows] < to]
+  x$samples <- take_rows(x$samples, rows)
+  # Only the samples at the window's edges need cutting.
+  time <- x$samples$time
+  duration <- x$samples$duration
+  edges <- which(duration > 0 & (time > to | time - duration < from))
+  cut <- take_rows(x$samples, edges)
+  end <- pmin(cut$time, to)
+  inside <- end - pmax(cut$time - cut$duration, from)
+  share <- inside / cut$duration
   # Rounding must neither shave a whole sample nor keep a sliver of the next.
   share[inside < 1e-9] <- 0
-  share[inside > samples$duration - 1e-9] <- 1
-  instants <- samples$time[!is_timed]
-  share[!is_timed] <- instants >= from & instants < to
-  shared <- c("duration", "cpu", "alloc", "release", "cons", "dups")
-  for (name in intersect(shared, names(samples))) {
-    samples[[name]] <- samples[[name]] * share
+  share[inside > cut$duration - 1e-9] <- 1
+  for (name in intersect(c("duration", sample_amounts), names(cut))) {
+    x$samples[[name]][edges] <- cut[[name]] * share
   }
-  samples$time <- end
-  x$samples <- samples
-  keep_samples(x, share > 0)
+  x$samples$time[edges] <- end
+  keep_samples(x, replace(!logical(length(rows)), edges, share > 0))
 }
 
 # Whether each stack holds one of these functions; stack `i` is at `i + 1`. A
 # name counts whether the view folds it or, as for `<compile>`, makes it.
 has_function <- function(x, names) {
-  found <- c(FALSE, is_under(x$stacks$parent, is_call_to(x, names)))
+  found <- is_in_call(x, names)
   if (compile_name %in% names) {
     found <- found | shows_function(x, compile_name)
   }

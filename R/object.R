@@ -65,10 +65,16 @@ sample_types <- c(
   cons = "double", dups = "double"
 )
 
+# These are shared out along with `duration` when a sample is cut.
+sample_amounts <- c("cpu", "alloc", "release", "cons", "dups")
+
 # `tables` is a store as C returns it.
 new_profile <- function(label, tables, samples, info = list(), view = list(),
                         pid = NA_integer_) {
-  names <- as_text(tables$names)
+  names <- tables$names
+  if (!all(validUTF8(names))) {
+    names <- as_text(names)
+  }
   structure(
     list(
       version = format_version,

@@ -26,3 +26,17 @@ is_in_stacks <- function(x, stacks) {
 is_gc_stack <- function(x) {
   c(FALSE, is_call_to(x, "<GC>"))
 }
+
+# Whether each stack has one of these functions; stack `i` is at `i + 1`.
+is_in_call <- function(x, names) {
+  stacks <- stacks_of(x, names)
+  if (length(stacks) == 0L) {
+    return(logical(length(x$stacks$parent) + 1L))
+  }
+  c(FALSE, is_in_stacks(x, stacks))
+}
+
+# The same for each sample.
+is_in_function <- function(x, names) {
+  is_in_call(x, names)[x$samples$stack + 1L]
+}

@@ -10,7 +10,7 @@ comparison_columns <- function(x) {
     times <- rows[paste0(versions[c(1L, other)], ".time")]
     rows[c("old.total", "new.total")] <- unname(as.list(times))
     rows$library <- rows[["library"]] %||% NA_character_
-    paths <- diff_tree(x, other)
+    paths <- x$changes[[other - 1L]]$paths
     # The root stands for both versions' code, as the first function does.
     paths$name[[1L]] <- rows$name[[1L]]
     list(path = paths, fun = as.list(rows))
@@ -34,9 +34,7 @@ comparison_columns <- function(x) {
       summary = mapply(verdict_text, x$changes, lapply(others, function(other) {
         versions[c(1L, other)]
       })),
-      notes = as.character(
-        comparison_notes(x, versions, lapply(x$profiles, info_table))
-      ),
+      notes = as.character(comparison_notes(x, versions)),
       versions = versions,
       name = name[first],
       library = library[first],

@@ -64,9 +64,7 @@ share_samples <- function(samples, stretches, is_timed = TRUE) {
   end <- pmin(pieces$time, ends[stretch])
   duration <- end - pmax(start[row], stretches$start[stretch])
   share <- replace(duration / pieces$duration, pieces$duration == 0, 1)
-  amounts <- intersect(
-    c("cpu", "alloc", "release", "cons", "dups"), names(pieces)
-  )
+  amounts <- intersect(sample_amounts, names(pieces))
   pieces[amounts] <- lapply(pieces[amounts], `*`, share)
   before <- stats::ave(stretches$wall, stretches$group, FUN = offsets)
   pieces$time <- end - stretches$start[stretch] + before[stretch]

@@ -78,11 +78,9 @@
 #' @export
 prof_workers <- function(x) {
   check_profile(x)
+  x$samples <- take_rows(x$samples, if (has_workers(x)) is_worker_sample(x))
   count <- length(x$processes$pid)
   process <- sample_column(x, "process")
-  if (!all(process %in% seq_len(count))) {
-    stop_malformed()
-  }
   per_run <- function(values) sum_groups(values, process, count) / x$info$runs
   is_idle <- is_in_function(x, idle_name)
   is_transfer <- is_in_function(x, transfer_name)
@@ -97,10 +95,4 @@ prof_workers <- function(x) {
     alloc = per_run(sample_column(x, "alloc"))
   )
   new_table(take_rows(columns, !is.na(x$processes$worker)))
-}
-
-# Whether each sample has this function on its raw stack.
-is_in_function <- function(x, name) {
-  is_inside <- is_under(x$stacks$parent, stack_names(x) %in% name)
-  c(FALSE, is_inside)[x$samples$stack + 1L]
 }

@@ -9,6 +9,9 @@
 // Longer cycles are left as they are, which keeps each step's cost bounded.
 enum { LONGEST_CYCLE = 64 };
 
+// A parent may be anywhere in memory, so it is fetched this many stacks early.
+enum { LOOK_AHEAD = 32 };
+
 typedef struct {
   int32_t site;  // the innermost frame with source since the last kept one
   int32_t cycle; // the innermost cycle in progress, or 0
@@ -241,6 +244,11 @@ status fold_stacks(const profile *source, view_options view,
   }
   for (int32_t stack = 1; stack <= source->stack_count && !self.failed;
        stack++) {
+    if (stack + LOOK_AHEAD < source->stack_count) {
+      const int32_t parent = source->stack_parent[stack + LOOK_AHEAD];
+      __builtin_prefetch(&self.stack_state[parent]);
+      __builtin_prefetch(&tree->stack_node[parent]);
+    }
     if (tree->stack_node[stack] != NOT_SAMPLED) {
       fold_stack(&self, stack);
     }

@@ -101,7 +101,7 @@ SEXP strings_to_r(const string_table *table) {
   for (int32_t id = 1; id <= string_count(table); id++) {
     const span text = string_at(table, id);
     SET_STRING_ELT(strings, id - 1,
-                   Rf_mkCharLenCE(text.data, (int)text.size, CE_NATIVE));
+                   Rf_mkCharLenCE(text.data, (int)text.size, CE_UTF8));
   }
   UNPROTECT(1);
   return strings;
