@@ -60,16 +60,11 @@ describe_profile <- function(x, recorder, stretches) {
   x
 }
 
-# The name of each stack's innermost function.
-stack_names <- function(x) {
-  x$functions$name[x$frames$fun][x$stacks$frame]
-}
-
 # The stacks whose innermost frame is the one that evaluates the code.
 is_runner_stack <- function(x) {
   is_marker <- startsWith(x$functions$name, marker_prefix)
   is_marker <- c(FALSE, is_marker[x$frames$fun][x$stacks$frame])
-  is_marker[x$stacks$parent + 1L] %in% TRUE & stack_names(x) %in% runner_names
+  is_true(is_marker[x$stacks$parent + 1L]) & stack_names(x) %in% runner_names
 }
 
 # Makes each of these stacks top-level code, and so cuts off its callers.

@@ -47,7 +47,7 @@ merge_files <- function(x) {
 # Keeps the rows of `table` that `column` of table `user` points to.
 drop_unused <- function(x, table, user, column) {
   ids <- x[[user]][[column]]
-  is_used <- tabulate(ids, length(x[[table]][[1L]])) > 0L
+  is_used <- occurs(ids, length(x[[table]][[1L]]))
   if (!all(is_used)) {
     x[[table]] <- take_rows(x[[table]], is_used)
     x[[user]][[column]] <- cumsum(is_used)[ids]

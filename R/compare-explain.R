@@ -93,7 +93,7 @@ origin_paths <- function(paths) {
   changed <- keep_nodes(paths[c("parent", "old.total", "new.total")], rows)
   change <- change_of(changed)
   is_lone <- changed$old.total == 0 | changed$new.total == 0
-  is_own <- !is_lone[changed$parent] %in% TRUE
+  is_own <- !is_true(is_lone[changed$parent])
   below <- sum_groups(change * is_own, changed$parent, length(change))
   origins <- which(is_own & below / change < explained_share)
   rows[origins[order(-abs(change[origins]), method = "radix")]]

@@ -9,7 +9,7 @@ check_unit <- function(unit) {
 sum_by <- function(values, key) {
   id <- replace(key, is.na(key), 0L) + 1L
   count <- max(1L, id)
-  used <- which(tabulate(id, count) > 0L)
+  used <- which(occurs(id, count))
   # NA comes last among equals.
   used <- c(used[used > 1L], used[used == 1L])
   sums <- sum_groups(values, id, count)[used]

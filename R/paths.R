@@ -31,6 +31,11 @@ sum_groups <- function(values, group, count) {
   .Call(C_sum_groups, as.double(values), as.integer(group), count)
 }
 
+# Likewise the greatest, or 0.
+group_maxima <- function(values, group, count) {
+  .Call(C_group_maxima, values, group, count)
+}
+
 # For each key from row_ids(), the sum of its outermost nodes' `total`.
 sum_once <- function(parent, total, key) {
   sum_groups(total * is_outermost(parent, key), key, max(key))

@@ -79,9 +79,9 @@ fit_nodes <- function(nodes, whole, canvas, depth, lanes) {
 shorten_chains <- function(nodes, shortest) {
   parent <- nodes$parent
   count <- length(parent)
-  is_heir <- (nodes$value > 0.95 * nodes$value[parent]) %in% TRUE
-  is_link <- is_heir & tabulate(parent[is_heir], count) > 0L
-  first <- nearest_flagged(parent, !(is_link & is_link[parent] %in% TRUE))
+  is_heir <- is_true(nodes$value > 0.95 * nodes$value[parent])
+  is_link <- is_heir & occurs(parent[is_heir], count)
+  first <- nearest_flagged(parent, !(is_link & is_true(is_link[parent])))
   is_hidden <- first != seq_len(count) &
     tabulate(first, count)[first] >= shortest
   shown <- replace(seq_len(count), is_hidden, first[is_hidden])

@@ -63,7 +63,7 @@ collection_rows <- function(samples) {
   goes_on <- is_gc[caught + 1L] & lane[caught + 1L] == lane[caught]
   fell <- which(samples$heap < c(0, samples$heap)[seq_along(lane)])
   is_own <- !is_gc[fell] & !is_gc[fell - 1L] & lane[fell] == lane[fell - 1L]
-  c(caught[!goes_on %in% TRUE], fell[is_own])
+  c(caught[!is_true(goes_on)], fell[is_own])
 }
 
 # At most `count` slices for each lane, which keep the peaks.
@@ -72,15 +72,14 @@ heap_slices <- function(samples, xlim, count) {
   bin <- as.integer((samples$end - xlim[[1L]]) / width)
   last <- run_ends(bin, samples$lane)
   first <- last - diff(c(0L, last)) + 1L
-  peaks <- function(levels) {
-    vapply(seq_along(last), function(i) max(levels[first[[i]]:last[[i]]]), 0)
-  }
-  slice <- findInterval(collection_rows(samples), first)
+  slice <- rep.int(seq_along(last), last - first + 1L)
+  peaks <- function(levels) group_maxima(levels, slice, length(last))
   list(
     xmin = samples$end[first] - samples$length[first], xmax = samples$end[last],
     ymin = numeric(length(last)), ymax = peaks(samples$heap),
     vectors = peaks(samples$vectors),
-    collections = tabulate(slice, length(last)), lane = samples$lane[last]
+    collections = tabulate(slice[collection_rows(samples)], length(last)),
+    lane = samples$lane[last]
   )
 }
 

@@ -138,7 +138,7 @@ worker_meanings <- c(
 # Explains the special names among those of the `main` process and `workers`.
 special_notes <- function(main, workers) {
   explain <- function(names, meanings) {
-    found <- tabulate(match(names, names(meanings)), length(meanings)) > 0L
+    found <- occurs(match(names, names(meanings)), length(meanings))
     paste(names(meanings), meanings)[found]
   }
   unique(c(explain(main, special_meanings), explain(workers, worker_meanings)))

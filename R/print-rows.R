@@ -128,7 +128,7 @@ lay_out <- function(nodes, count, breaks = NULL) {
     row[is_last & has_hidden & shown_children > 0L],
     above[row[!is_last & (has_hidden | nodes$is.sampled[shown])]]
   )
-  has_more <- tabulate(owners, length(above)) > 0L
+  has_more <- occurs(owners, length(above))
   list(
     node = nodes$node[shown], size = size, weight = nodes$weight[shown],
     row = row, is.last = is_last, above = above, has.more = has_more,

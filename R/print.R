@@ -100,7 +100,7 @@ printable_tree <- function(x) {
   tree <- call_tree(x, stacks = TRUE)
   size <- length(tree$parent)
   tree$children <- tabulate(tree$parent, size)
-  tree$is.sampled <- tabulate(sample_rows(x, tree), size) > 0L
+  tree$is.sampled <- occurs(sample_rows(x, tree), size)
   tree
 }
 

@@ -170,34 +170,3 @@ stretch_table <- function(recorder) {
   figures <- matrix(unlist(recorder$stretches), length(columns))
   stats::setNames(lapply(seq_along(columns), function(i) figures[i, ]), columns)
 }
-
-.onLoad <- function(libname, pkgname) {
-  # The code may call quit(), and no signal may reach R while it shuts down.
-  session$finalizer <- new.env()
-  reg.finalizer(session$finalizer, stop_any_recorder, onexit = TRUE)
-}
-
-.onUnload <- function(libpath) {
-  stop_any_recorder()
-  # Code that unloads us while it is profiled still has to return through C.
-  if (!any(startsWith(call_names(sys.calls()), marker_prefix))) {
-    library.dynam.unload("proftree", libpath)
-  }
-}
-
-stop_any_recorder <- function(...) {
-  if (!is.null(session$recorder)) {
-    stop_recorder(session$recorder)
-  }
-}
-
-# The names that Rprof() gives these calls.
-call_names <- function(calls) {
-  vapply(calls, function(call) {
-    head <- call[[1L]]
-    is_named <- is.name(head) || is.call(head) && length(head) == 3L &&
-      is.name(head[[1L]]) && is.name(head[[2L]]) && !is.call(head[[3L]]) &&
-      as.character(head[[1L]]) %in% c("::", ":::", "$", "[[")
-    if (is_named) deparse(head, backtick = FALSE)[[1L]] else "<Anonymous>"
-  }, "")
-}

@@ -1,5 +1,10 @@
 # Questions about a profile's raw stacks.
 
+# The name of each stack's innermost function.
+stack_names <- function(x) {
+  x$functions$name[x$frames$fun][x$stacks$frame]
+}
+
 # Whether each stack's innermost frame is one of these functions.
 is_call_to <- function(x, names) {
   (x$frames$fun %in% which(x$functions$name %in% names))[x$stacks$frame]

@@ -44,3 +44,14 @@ prof_stop <- function() {
   session$last <- join_runs(collect_profiles(recorder), "prof_start()")
   session$last
 }
+
+# The names that Rprof() gives these calls.
+call_names <- function(calls) {
+  vapply(calls, function(call) {
+    head <- call[[1L]]
+    is_named <- is.name(head) || is.call(head) && length(head) == 3L &&
+      is.name(head[[1L]]) && is.name(head[[2L]]) && !is.call(head[[3L]]) &&
+      as.character(head[[1L]]) %in% c("::", ":::", "$", "[[")
+    if (is_named) deparse(head, backtick = FALSE)[[1L]] else "<Anonymous>"
+  }, "")
+}

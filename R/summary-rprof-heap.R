@@ -52,7 +52,10 @@ series_statistics <- function(series, tokens, index, call) {
   labels <- series_labels(series, tokens, index)
   count <- tabulate(labels$id, length(labels$text))
   totals <- lapply(series$columns, function(values) {
-    .Call(C_group_totals, values, labels$id, length(count))
+    list(
+      sum = sum_groups(values, labels$id, length(count)),
+      max = group_maxima(values, labels$id, length(count))
+    )
   })
   figures <- round(rbind(
     vsize.small = totals$vsize.small$sum / count,

@@ -41,7 +41,7 @@ sample_rows <- function(x, tree) {
 
 # For the given rows, the names from the outermost function down, joined.
 tree_paths <- function(tree, rows) {
-  wanted <- tabulate(rows, length(tree$fun)) > 0L
+  wanted <- occurs(rows, length(tree$fun))
   .Call(C_paths, tree$parent, tree$fun, tree$function.names, wanted)[rows]
 }
 

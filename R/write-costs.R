@@ -9,8 +9,7 @@
 located_stacks <- function(x, tree) {
   stacks <- .Call(C_locate_stacks, x, tree)
   stacks$label <- tree$label[tree$stack.row]
-  counts <- tabulate(x$samples$stack + 1L, length(stacks$label))
-  stacks$sampled <- which(counts > 0L)
+  stacks$sampled <- which(occurs(x$samples$stack + 1L, length(stacks$label)))
   is_worker <- is_worker_row(tree, tree$stack.row[stacks$sampled])
   stacks$costs <- stack_costs(x, stacks$sampled, is_worker)
   stacks

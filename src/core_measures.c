@@ -1,5 +1,7 @@
 #include "core_measures.h"
 
+#include "core_paths.h"
+
 static const double *sample_values(const profile *source, measure which) {
   switch (which) {
   case MEASURE_CPU:
@@ -91,18 +93,10 @@ void add_samples(const profile *source, bool real_time, double scale,
   }
 }
 
-void sum_into_parents(const int32_t *parent, int32_t rows, double *column) {
-  for (int32_t row = rows - 1; row > 0; row--) {
-    if (parent[row] >= 0) {
-      column[parent[row]] += column[row];
-    }
-  }
-}
-
 void add_callees(const int32_t *parent, int32_t rows, measure_table *table) {
   for (int which = 0; which < MEASURE_COUNT; which++) {
     if (table->column[which] != NULL && which != MEASURE_SELF) {
-      sum_into_parents(parent, rows, table->column[which]);
+      sum_below((parent_list){rows, parent}, 0, table->column[which]);
     }
   }
 }

@@ -31,10 +31,8 @@ bool has_measure(const profile *source, measure which);
 void add_samples(const profile *source, bool real_time, double scale,
                  const int32_t *stack_row, measure_table *table);
 
-// Adds each row into its parent, which comes before it; -1 is none.
-void sum_into_parents(const int32_t *parent, int32_t rows, double *column);
-
-// The same in every column but `self`.
+// In every column but `self`, adds each row into its parent, which comes before
+// it; -1 is none.
 void add_callees(const int32_t *parent, int32_t rows, measure_table *table);
 
 #endif

@@ -8,10 +8,10 @@ void sum_above(parent_list tree, double *values) {
   }
 }
 
-void sum_below(parent_list tree, double *values) {
+void sum_below(parent_list tree, int32_t first_id, double *values) {
   for (int32_t i = tree.nodes - 1; i > 0; i--) {
-    if (tree.parent[i] > 0) {
-      values[tree.parent[i] - 1] += values[i];
+    if (tree.parent[i] >= first_id) {
+      values[tree.parent[i] - first_id] += values[i];
     }
   }
 }

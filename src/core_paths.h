@@ -13,8 +13,9 @@ typedef struct {
 // Adds to each node's value its ancestors'.
 void sum_above(parent_list tree, double *values);
 
-// Adds to each node's value its descendants'.
-void sum_below(parent_list tree, double *values);
+// Adds to each node's value its descendants'. The first node is `first_id`,
+// which is 0 in the core's own trees, and any lower id is none.
+void sum_below(parent_list tree, int32_t first_id, double *values);
 
 // The innermost flagged node on the way to a node, itself included, or 0.
 void find_nearest(parent_list tree, const int32_t *flags, int32_t *result);

@@ -157,25 +157,29 @@ static void add_wait(timeline *self, event_kind kind, const reading *now) {
   add_sample(self, &wait, stack);
 }
 
-static void add_allocation(timeline *self, const reading *now, int32_t stack) {
-  const size_t number =
-      (now->flags & READING_OURS) == 0 ? add_row(self, now, stack) : 0;
+// Returns the row's number, or 0.
+static size_t add_bytes(timeline *self, const reading *now, int32_t stack) {
+  const size_t number = add_row(self, now, stack);
   if (number != 0) {
-    sample_row *row = row_at(self, number);
-    row->change.alloc = now->bytes;
-    row->levels.large += now->bytes;
+    row_at(self, number)->change.alloc = now->bytes;
+  }
+  return number;
+}
+
+static void add_allocation(timeline *self, const reading *now, int32_t stack) {
+  reading after = *now;
+  after.levels.large += now->bytes;
+  if ((now->flags & READING_OURS) == 0) {
+    (void)add_bytes(self, &after, stack);
   }
 }
 
 static void add_sum(timeline *self, const reading *now, int32_t stack) {
-  const size_t number = add_row(self, now, stack);
-  if (number != 0) {
-    row_at(self, number)->change.alloc = now->bytes;
-    if (self->first_sum == 0 || number != self->last_sum + 1) {
-      self->first_sum = number;
-    }
-    self->last_sum = number;
+  const size_t number = add_bytes(self, now, stack);
+  if (self->first_sum == 0 || number != self->last_sum + 1) {
+    self->first_sum = number;
   }
+  self->last_sum = number;
 }
 
 static void begin(timeline *self, const reading *now) {

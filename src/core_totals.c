@@ -1,5 +1,7 @@
 #include "core_totals.h"
 
+#include "core_paths.h"
+
 // Sets `outermost[node]` to the node's key where no ancestor has the same one.
 static bool find_outermost(keyed_tree tree, int32_t *outermost) {
   const size_t nodes = (size_t)tree.nodes;
@@ -42,7 +44,7 @@ static bool find_outermost(keyed_tree tree, int32_t *outermost) {
 // Leaves `by_node` as zeros, for the next measure.
 static void add_total(keyed_tree tree, const int32_t *outermost,
                       double *by_node, double *by_key) {
-  sum_into_parents(tree.parent, tree.nodes, by_node);
+  sum_below((parent_list){tree.nodes, tree.parent}, 0, by_node);
   for (int32_t node = 0; node < tree.nodes; node++) {
     if (outermost[node] > 0) {
       by_key[outermost[node] - 1] += by_node[node];

@@ -83,12 +83,17 @@ double *add_doubles(SEXP list, R_xlen_t position, size_t size) {
   return REAL(vector);
 }
 
-double *add_zeros(SEXP list, R_xlen_t position, size_t size) {
-  double *zeros = add_doubles(list, position, size);
+SEXP new_zeros(R_xlen_t size) {
+  require_shape(size >= 0);
+  SEXP zeros = Rf_allocVector(REALSXP, size);
   if (size > 0) {
-    memset(zeros, 0, size * sizeof(double));
+    memset(REAL(zeros), 0, (size_t)size * sizeof(double));
   }
   return zeros;
+}
+
+double *add_zeros(SEXP list, R_xlen_t position, size_t size) {
+  return REAL(SET_VECTOR_ELT(list, position, new_zeros((R_xlen_t)size)));
 }
 
 static void check_vector(SEXP vector, int type, R_xlen_t size) {

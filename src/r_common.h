@@ -39,6 +39,8 @@ static inline SEXP new_list(const char **names) {
   return Rf_mkNamed(VECSXP, names);
 }
 
+SEXP new_zeros(R_xlen_t size);
+
 // Each puts a new vector in `list`, which protects it, and returns its data.
 int32_t *add_integers(SEXP list, R_xlen_t position, size_t size);
 double *add_doubles(SEXP list, R_xlen_t position, size_t size);

@@ -1,7 +1,6 @@
 // Entry points for passes over a tree, and for sums by group.
 #include <R_ext/Memory.h>
 #include <math.h>
-#include <string.h>
 
 #include "r_common.h"
 
@@ -14,7 +13,11 @@ static SEXP ffi_sum_paths(SEXP parents, SEXP values, SEXP is_above) {
   for (int32_t i = 0; i < tree.nodes; i++) {
     sums[i] = value[i];
   }
-  (above ? sum_above : sum_below)(tree, sums);
+  if (above) {
+    sum_above(tree, sums);
+  } else {
+    sum_below(tree, 1, sums);
+  }
   return result;
 }
 
@@ -37,15 +40,6 @@ static SEXP ffi_flag_outermost(SEXP parents, SEXP keys) {
   return result;
 }
 
-static SEXP new_sums(int32_t count) {
-  require_shape(count >= 0);
-  SEXP sums = Rf_allocVector(REALSXP, count);
-  if (count > 0) {
-    memset(REAL(sums), 0, (size_t)count * sizeof(double));
-  }
-  return sums;
-}
-
 // Adds `values` to `sums`, which has `count` groups.
 static void add_values(SEXP values, SEXP groups, int32_t count, double *sums) {
   const int32_t size = checked_length(values);
@@ -59,10 +53,25 @@ static void add_values(SEXP values, SEXP groups, int32_t count, double *sums) {
 }
 
 static SEXP ffi_sum_groups(SEXP values, SEXP groups, SEXP count) {
-  SEXP sums = PROTECT(new_sums(Rf_asInteger(count)));
+  SEXP sums = PROTECT(new_zeros(Rf_asInteger(count)));
   add_values(values, groups, checked_length(sums), REAL(sums));
   UNPROTECT(1);
   return sums;
+}
+
+// The greatest of the values, or 0, in each of the groups from 1 to `count`.
+static SEXP ffi_group_maxima(SEXP values, SEXP groups, SEXP count) {
+  const int32_t size = checked_length(values);
+  const double *value = checked_doubles(values, size);
+  const int32_t *group = checked_ids(groups, size, Rf_asInteger(count));
+  SEXP result = new_zeros(Rf_asInteger(count));
+  double *greatest = REAL(result);
+  for (int32_t i = 0; i < size; i++) {
+    if (group[i] > 0 && value[i] > greatest[group[i] - 1]) {
+      greatest[group[i] - 1] = value[i];
+    }
+  }
+  return result;
 }
 
 // The sums of the values at `rows` of a tree: by row, and then by the rows'
@@ -71,7 +80,7 @@ static SEXP ffi_item_sums(SEXP parents, SEXP keys, SEXP values, SEXP rows,
                           SEXP with_callees) {
   const parent_list tree = checked_parents(parents);
   const int32_t *key = checked_ids(keys, tree.nodes, INT32_MAX - tree.nodes);
-  SEXP sums = PROTECT(new_sums(tree.nodes + greatest_id(key, tree.nodes)));
+  SEXP sums = PROTECT(new_zeros(tree.nodes + greatest_id(key, tree.nodes)));
   double *by_row = REAL(sums);
   add_values(values, rows, tree.nodes, by_row);
   const bool adds_callees = Rf_asLogical(with_callees) == 1;
@@ -81,7 +90,7 @@ static SEXP ffi_item_sums(SEXP parents, SEXP keys, SEXP values, SEXP rows,
     }
   }
   if (adds_callees) {
-    sum_below(tree, by_row);
+    sum_below(tree, 1, by_row);
     for (int32_t i = 0; i < tree.nodes; i++) {
       if (key[i] > 0 && tree.parent[i] > 0) {
         by_row[tree.nodes + key[i] - 1] += by_row[i];
@@ -110,10 +119,8 @@ static SEXP ffi_round_along(SEXP values, SEXP scale) {
   return result;
 }
 
-const R_CallMethodDef paths_routines[] = {ROUTINE(sum_paths, 3),
-                                          ROUTINE(find_nearest, 2),
-                                          ROUTINE(flag_outermost, 2),
-                                          ROUTINE(sum_groups, 3),
-                                          ROUTINE(item_sums, 5),
-                                          ROUTINE(round_along, 2),
-                                          END_OF_ROUTINES};
+const R_CallMethodDef paths_routines[] = {
+    ROUTINE(sum_paths, 3),      ROUTINE(find_nearest, 2),
+    ROUTINE(flag_outermost, 2), ROUTINE(sum_groups, 3),
+    ROUTINE(group_maxima, 3),   ROUTINE(item_sums, 5),
+    ROUTINE(round_along, 2),    END_OF_ROUTINES};

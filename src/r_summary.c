@@ -166,26 +166,6 @@ static SEXP ffi_rises(SEXP levels, SEXP parts) {
   return result;
 }
 
-// The `sum` and `max` of values of 0 or more, in groups from 1 to `count`.
-static SEXP ffi_group_totals(SEXP values, SEXP groups, SEXP count) {
-  const int32_t size = checked_length(values);
-  const double *value = checked_doubles(values, size);
-  const int32_t *group = checked_integers(groups, size);
-  const int32_t last = Rf_asInteger(count);
-  SEXP result = PROTECT(new_list((const char *[]){"sum", "max", ""}));
-  double *sum = add_zeros(result, 0, (size_t)last);
-  double *max = add_zeros(result, 1, (size_t)last);
-  for (int32_t i = 0; i < size; i++) {
-    if (group[i] > 0 && group[i] <= last) {
-      const int32_t row = group[i] - 1;
-      sum[row] += value[i];
-      max[row] = value[i] > max[row] ? value[i] : max[row];
-    }
-  }
-  UNPROTECT(1);
-  return result;
-}
-
-const R_CallMethodDef summary_routines[] = {
-    ROUTINE(token_totals, 3), ROUTINE(token_labels, 3), ROUTINE(rises, 2),
-    ROUTINE(group_totals, 3), END_OF_ROUTINES};
+const R_CallMethodDef summary_routines[] = {ROUTINE(token_totals, 3),
+                                            ROUTINE(token_labels, 3),
+                                            ROUTINE(rises, 2), END_OF_ROUTINES};

@@ -1,3 +1,4 @@
+mib <- 2^20
 
 # A sample with this many MiB in large vectors.
 at_level <- function(level, stack = "\"f\" ") {

@@ -3,7 +3,7 @@
 //
 // Sources: core_base.c core_intern.c core_store.c core_syntax.c
 // Sources: core_tokenizer.c core_log.c core_profile.c core_rules.c
-// Sources: core_fold.c core_measures.c core_tree.c core_totals.c
+// Sources: core_fold.c core_measures.c core_paths.c core_tree.c core_totals.c
 #undef NDEBUG
 #include <assert.h>
 
