@@ -135,7 +135,7 @@ comparison_notes <- function(x, names) {
   is_log <- field("sampler") == "log"
   widened <- sprintf("Intervals are widened by %g%%", 100 * x$drift)
   c(
-    if (!x$profiles[[1L]]$view$real.time) {
+    if (!all(vapply(x$profiles, function(x) x$view$real.time, NA))) {
       "Changes are in CPU time: waiting is left out."
     },
     switch(x$design,

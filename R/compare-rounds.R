@@ -19,11 +19,13 @@ wanted_margin <- 0.04
 
 # Returns each version's profile, and its `blocks` as rows of stretch_table().
 # With n versions, groups 1 to n are the first runs, the next n are the rounds,
-# and the last is thrown away.
+# and the last is thrown away. If `plan$is.single`, a block is one run.
 record_versions <- function(codes, envs, plan, settings) {
-  tasks <- Map(new_task, codes, envs, list(settings), "prof_compare")
-  inputs <- lapply(envs, hold_inputs, overwritten_inputs(codes))
-  repeats <- Map(new_task, codes, inputs, list(settings), "prof_compare")
+  inputs <- lapply(envs, function(env) {
+    if (may_repeat(plan)) hold_inputs(overwritten_inputs(codes), codes, env)
+  })
+  tasks <- Map(new_task, codes, envs, inputs, list(settings), "prof_compare")
+  plan$is.single <- isTRUE(plan$gc) || any(vapply(tasks, repeats_singly, NA))
   count <- length(tasks)
   running <- 1L
   result <- list()
@@ -47,7 +49,7 @@ record_versions <- function(codes, envs, plan, settings) {
     run_block <- function(version, is_kept, runs, seconds) {
       running <<- version
       group <- count + if (is_kept) version else count + 1L
-      block <- run_repeats(recorder, repeats[[version]], group, runs, seconds)
+      block <- run_repeats(recorder, tasks[[version]], group, runs, seconds)
       block[["wall"]] / block[["runs"]]
     }
     run_rounds(plan, seconds, run_block, function() {
@@ -121,7 +123,7 @@ run_rounds <- function(plan, seconds, run_block, is_enough) {
 
 # The number of rounds under `times`.
 planned_rounds <- function(plan) {
-  min(plan$times - 1, if (!isTRUE(plan$gc)) usual_rounds)
+  min(plan$times - 1, if (!plan$is.single) usual_rounds)
 }
 
 # The most `runs` and `seconds` for the blocks of a round.
@@ -138,7 +140,7 @@ block_limits <- function(plan, round, slowest) {
     plan$target.time / usual_rounds, min(slowest / 2, stretch_seconds),
     min(shortest_block, plan$target.time / 20)
   )
-  list(runs = if (isTRUE(plan$gc)) 1L else most_block_runs, seconds = seconds)
+  list(runs = if (plan$is.single) 1L else most_block_runs, seconds = seconds)
 }
 
 share_done <- function(plan, rounds, seconds, budget) {

@@ -103,6 +103,9 @@ prof_compare <- function(..., real.time = TRUE, target.time = NULL,
   } else {
     list(eval.frame)
   }
+  if (length(unique(envs)) == 1L) {
+    envs <- envs[1L]
+  }
   plan <- new_plan(target.time %||% default_target_time, times, gc, verbose)
   plan$longest.time <- target.time %||% default_longest_time
   if (identical(gc, "torture")) {
@@ -111,12 +114,28 @@ prof_compare <- function(..., real.time = TRUE, target.time = NULL,
   settings <- new_settings(
     real.time, interval, collapse.recursion, simplify, workers, native
   )
+  if (!may_repeat(plan)) {
+    warn_changed_inputs(codes)
+  }
   record <- record_versions(codes, envs, plan, settings)
   if (length(record$blocks[[1L]]$runs) >= fewest_rounds) {
     judged <- share_out_luck(record)
     new_comparison(record$profiles, "rounds", layout_drift, judged)
   } else {
     new_comparison(record$profiles, "few runs", few_runs_drift)
+  }
+}
+
+warn_changed_inputs <- function(codes) {
+  assigned <- lapply(codes, assigned_variables)
+  changed <- unlist(lapply(seq_along(codes)[-1L], function(i) {
+    intersect(input_variables(codes[[i]]), unlist(assigned[seq_len(i - 1L)]))
+  }))
+  if (length(changed) > 0L) {
+    warn_proftree("inputs", paste(
+      "One version changes %s before another reads it, so with `times = 1`",
+      "they do not get the same input."
+    ), quote_text(changed[[1L]]))
   }
 }
 
@@ -143,9 +162,14 @@ prof_diff <- function(x, y, drift = 0.1) {
   profiles <- list(old = x, new = y)
   is_empty <- vapply(profiles, function(x) !has_own_samples(x), NA)
   if (any(is_empty)) {
-    stop_argument(c("x", "y")[is_empty][[1L]], "a profile that has samples")
+    stop_argument(
+      c("x", "y")[is_empty][[1L]],
+      "a profile that has samples of its main process"
+    )
   }
-  if (x$view$real.time != y$view$real.time) {
+  # A log does not say which clock it has.
+  if (x$view$real.time != y$view$real.time &&
+        !is_from_log(x) && !is_from_log(y)) {
     stop_proftree("argument", paste(
       "One profile shows real time and the other CPU time.",
       "Make them agree with update(real.time =)."

@@ -129,21 +129,6 @@ check_print_dots <- function(...) {
   do.call(check_dots_empty, stats::setNames(as.list(unknown), unknown))
 }
 
-# The profiled process and any workers as a profile each, because their times
-# must never be added. Flat lists are the same top down and bottom up.
-split_workers <- function(x) {
-  x$view$inverted <- FALSE
-  if (!has_workers(x)) {
-    return(list(main = x))
-  }
-  is_worker <- is_worker_sample(x)
-  parts <- list(main = !is_worker, workers = is_worker)
-  lapply(parts[c(TRUE, any(is_worker))], function(is_kept) {
-    x$samples <- take_rows(x$samples, is_kept)
-    x
-  })
-}
-
 workers_heading <- function(console) {
   heading <- "Workers, in worker-seconds (not part of the time above)"
   paint(clip_text(heading, console$width, console), console$bold)

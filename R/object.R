@@ -180,6 +180,10 @@ sample_column <- function(x, name) {
   )
 }
 
+is_from_log <- function(x) {
+  identical(x$info$sampler, "log")
+}
+
 has_workers <- function(x) {
   !all(is.na(x$processes$worker))
 }
@@ -187,6 +191,21 @@ has_workers <- function(x) {
 # Whether each sample is a worker's.
 is_worker_sample <- function(x) {
   (!is.na(x$processes$worker))[sample_column(x, "process")]
+}
+
+# The profiled process and any workers as a profile each, because their times
+# must never be added. Flat lists are the same top down and bottom up.
+split_workers <- function(x) {
+  x$view$inverted <- FALSE
+  if (!has_workers(x)) {
+    return(list(main = x))
+  }
+  is_worker <- is_worker_sample(x)
+  parts <- list(main = !is_worker, workers = is_worker)
+  lapply(parts[c(TRUE, any(is_worker))], function(is_kept) {
+    x$samples <- take_rows(x$samples, is_kept)
+    x
+  })
 }
 
 has_native_frames <- function(x) {

@@ -29,7 +29,11 @@ collects_before <- function(plan, seconds) {
 # value, the result is only `list(value =)`.
 record_code <- function(code, env, plan, settings, abandon_if = NULL) {
   code <- with_chunk_source(code)
-  task <- new_task(code, env, settings)
+  plan <- fit_plan(plan, code, env)
+  inputs <- if (may_repeat(plan)) {
+    hold_inputs(uncached_inputs(code), list(code), env)
+  }
+  task <- new_task(code, env, inputs, settings)
   first_group <- 1L
   repeat_group <- if (is.null(plan$times)) 2L else first_group
   abandoned <- NULL
@@ -45,7 +49,7 @@ record_code <- function(code, env, plan, settings, abandon_if = NULL) {
     first <- run_first(recorder, task, first_group, !is.null(abandon_if))
     if (!is.null(abandon_if) && abandon_if(first$value)) {
       abandoned <<- list(value = first$value)
-    } else if (needs_repeats(recorder, plan, code, first$seconds)) {
+    } else if (needs_repeats(recorder, plan, first$seconds)) {
       # Holding the value would keep its memory in use.
       first$value <- NULL
       repeat_task(recorder, task, repeat_group, plan, first$seconds)
@@ -54,13 +58,37 @@ record_code <- function(code, env, plan, settings, abandon_if = NULL) {
   abandoned %||% session$last
 }
 
-needs_repeats <- function(recorder, plan, code, seconds) {
-  if (is.null(plan$times)) {
-    # A name is a wrapper's lazy argument, which R evaluates only once.
-    seconds < plan$target.time / 2 && !is.name(code) && is_sampling(recorder)
-  } else {
-    plan$times > 1
+# Adds any `problem` that rules out repeats which were not asked for.
+fit_plan <- function(plan, code, env) {
+  if (is.null(plan$times) && is.name(code)) {
+    # It may be a wrapper's lazy argument, which R evaluates only once.
+    plan$times <- 1
+  } else if (is.null(plan$times)) {
+    plan$problem <- holding_problem(uncached_inputs(code), env)
+  } else if (plan$times > 1 && is.name(code) && is_lazy(code, env)) {
+    warn_proftree("times", paste(
+      "%s is an argument, which R evaluates only once, so there is one run.",
+      "To repeat its code, pass substitute() of it with `quoted = TRUE`."
+    ), quote_text(as.character(code)))
+    plan$times <- 1
   }
+  plan
+}
+
+may_repeat <- function(plan) {
+  !isTRUE(plan$times == 1) && is.null(plan$problem)
+}
+
+needs_repeats <- function(recorder, plan, seconds) {
+  is_wanted <- !is.null(plan$times) ||
+    (seconds < plan$target.time / 2 && is_sampling(recorder))
+  if (is_wanted && !is.null(plan$problem)) {
+    inform_proftree(
+      "once", "The code ran once: it overwrites %s. Give `times` to repeat it.",
+      plan$problem
+    )
+  }
+  is_wanted && may_repeat(plan)
 }
 
 repeat_task <- function(recorder, task, group, plan, seconds_per_run) {

@@ -81,7 +81,7 @@ summary_rprof <- function(filename = "Rprof.out", chunksize = 5000,
     check_names(exclude)
   }
   log <- if (inherits(filename, "prof_tree")) {
-    profile_as_log(filename)
+    profile_as_log(filename, is_series && diff)
   } else {
     read_logs(filename, name = "filename")
   }
@@ -133,20 +133,25 @@ stop_not_logged <- function(what) {
   )
 }
 
-is_from_log <- function(x) {
-  identical(x$info$sampler, "log")
-}
-
 # A profile in the form that read_logs() returns, with a section for each run.
-profile_as_log <- function(x) {
+profile_as_log <- function(x, closes_gaps) {
   check_profile(x, "filename")
   x$samples <- take_rows(x$samples, !is_worker_sample(x))
+  if (closes_gaps) {
+    x <- close_heap_gaps(x)
+  }
   is_timed <- x$samples$duration > 0
   if (!x$view$real.time) {
     x$samples$duration <- x$samples$cpu
   }
   durations <- x$samples$duration[is_timed]
-  interval <- if (is_from_log(x)) unique(durations) else mean(durations)
+  # A window may have cut the first sample short.
+  is_cut <- isTRUE(durations[1L] < durations[2L])
+  interval <- if (is_from_log(x)) {
+    unique(c(durations[2L][is_cut], durations))
+  } else {
+    mean(durations)
+  }
   list(
     profile = x,
     sections = list(

@@ -1,9 +1,11 @@
 # A task is one piece of code, ready to be run under a recorder. Each call that
 # runs it is one timed stretch, whose samples go to the profile `group`.
 
-new_task <- function(code, env, settings, runner = runner_names[[1L]]) {
+# `inputs` is from hold_inputs(), or NULL for code that is not to be repeated.
+new_task <- function(code, env, inputs, settings, runner = runner_names[[1L]]) {
   task <- list2env(list(
-    code = code, label = code_label(code), env = env, runner = runner
+    code = code, label = code_label(code), env = env, inputs = inputs,
+    needs_own_env = needs_own_env(code), runner = runner
   ))
   # Compiling is slow, and code that runs once at top level does not need it:
   # there R compiles each loop as it comes to it.
@@ -61,17 +63,32 @@ code_label <- function(code, width = 60L) {
 # R would copy a value that we had held when the user next changed it.
 run_first <- function(recorder, task, group, keeps_value = FALSE) {
   value <- run_stretch(recorder, task, group, list(
-    code = task$first, is.repeat = FALSE, runs = 1L, seconds = 0,
+    code = task$first, env = task$env, is.repeat = FALSE,
     keeps.value = keeps_value
   ))
   list(value = value, seconds = last_stretch(recorder)[["wall"]])
 }
 
-# Silent repeats, until either limit is reached. Returns the stretch's figures.
+# Whether the clock must stop between repeats, to set each one up.
+repeats_singly <- function(task) {
+  task$needs_own_env || length(task$inputs$private) > 0L
+}
+
+# Silent repeats, until either limit is reached, or just one if they must come
+# singly. Returns the stretch's figures.
 run_repeats <- function(recorder, task, group, runs, seconds) {
-  silently(run_stretch(recorder, task, group, list(
-    code = task$repeated, is.repeat = TRUE, runs = runs, seconds = seconds
-  )))
+  job <- list(
+    code = task$repeated, env = task$inputs$env,
+    is.repeat = !repeats_singly(task), runs = runs, seconds = seconds
+  )
+  if (job$is.repeat) {
+    silently(run_stretch(recorder, task, group, job))
+  } else {
+    with_repeat_env(task, function(env) {
+      job$env <- env
+      silently(run_stretch(recorder, task, group, job))
+    })
+  }
   last_stretch(recorder)
 }
 
@@ -81,9 +98,7 @@ marker_prefix <- ".proftree_stretch_"
 runner_names <- c("prof_tree", "prof_compare")
 
 run_stretch <- function(recorder, task, group, job) {
-  job <- c(job, list(
-    env = task$env, group = group, first.run = runs_of(recorder, group) + 1L
-  ))
+  job <- c(job, list(group = group, first.run = runs_of(recorder, group) + 1L))
   if (recorder$settings$torture) {
     jit <- compiler::enableJIT(0L)
     torture <- gctorture(FALSE)
@@ -119,7 +134,7 @@ silently <- function(code) {
   outputs <- sink.number()
   messages <- sink.number("message")
   is_silent <- TRUE
-  end_silence <- function(...) {
+  end_silence <- function() {
     if (is_silent) {
       is_silent <<- FALSE
       sink(if (messages != 2L) getConnection(messages), type = "message")
@@ -136,6 +151,12 @@ silently <- function(code) {
     message = function(condition) tryInvokeRestart("muffleMessage"),
     warning = function(condition) tryInvokeRestart("muffleWarning"),
     # R reports an error before it leaves any function.
-    error = end_silence
+    error = function(condition) {
+      end_silence()
+      inform_proftree("repeat", paste(
+        "The first run worked, but a repeat failed. Each repeat runs in a",
+        "child environment; `times = 1` runs the code only once."
+      ))
+    }
   )
 }

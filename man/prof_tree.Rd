@@ -90,9 +90,20 @@ Unless \code{times} is given, the code runs once. If that took half of
 
 The first run is the real one: its assignments, output, warnings and random
 numbers happen in \code{eval.frame} as they would without the profiler. Each
-repeat is silent and has a fresh child environment, and the random seed is
-put back afterwards. Code with a loop in it is compiled, as R does at top
-level.
+repeat is silent and has a fresh child environment, and \code{.Random.seed} is put
+back afterwards. Code with a loop in it is compiled, as R does at top level.
+
+Repeats do the same work as the first run. A variable that the code reads and
+then assigns, as in \code{x <- sort(x)}, has its value from before, unless it is
+first read in the condition of an \code{if}, as a cache is. One of 100 kB or more
+that is changed in place, as by \code{x[i] <- 0}, is copied before each repeat,
+outside the clock. What is kept counts in the peak heap. If it would be over
+100 MB, or has to come from an argument that is not evaluated yet, the code
+runs once unless you give \code{times}.
+
+Code that asks about its own function's call, as \code{\link[=missing]{missing()}} and
+\code{\link[=parent.frame]{parent.frame()}} do, needs \code{times = 1}. Code with foreach's \verb{\%dopar\%} is
+repeated in \code{eval.frame} itself, whose variables are then put back.
 
 An error or an interrupt reaches you unchanged, and \code{prof_last()} then has
 the profile up to that point.

@@ -17,6 +17,7 @@ extern const R_CallMethodDef export_routines[];
 extern const R_CallMethodDef costs_routines[];
 extern const R_CallMethodDef paths_routines[];
 extern const R_CallMethodDef spans_routines[];
+extern const R_CallMethodDef variables_routines[];
 
 // clang-format off
 static const R_CallMethodDef *const tables[] = {
@@ -34,6 +35,7 @@ static const R_CallMethodDef *const tables[] = {
   costs_routines,
   paths_routines,
   spans_routines,
+  variables_routines,
 };
 // clang-format on
 

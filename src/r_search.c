@@ -7,6 +7,7 @@
 #include <Rversion.h>
 
 #include "core_intern.h"
+#include "r_variables.h"
 
 enum {
   BUDGET = 20000,      // items looked at beyond the roots' own, about 2 ms
@@ -30,22 +31,6 @@ typedef struct {
 #define R_ClosureEnv CLOENV
 #define R_ParentEnv ENCLOS
 #endif
-
-SEXP settled_value(SEXP env, SEXP symbol) {
-#if R_VERSION >= R_Version(4, 6, 0)
-  const R_BindingType_t type = R_GetBindingType(symbol, env);
-  return type == R_BindingTypeValue || type == R_BindingTypeForced
-             ? R_getVar(symbol, env, FALSE)
-             : R_NilValue;
-#else
-  if (R_BindingIsActive(symbol, env)) {
-    return R_NilValue;
-  }
-  SEXP value = Rf_findVarInFrame(env, symbol);
-  value = TYPEOF(value) == PROMSXP ? PRVALUE(value) : value;
-  return value == R_UnboundValue || value == R_MissingArg ? R_NilValue : value;
-#endif
-}
 
 static bool is_new(search *self, SEXP object) {
   const uint64_t address = (uintptr_t)object;

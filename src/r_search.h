@@ -8,7 +8,4 @@
 // evaluates nothing, so no promise, active binding or method runs.
 SEXP find_srcfiles(SEXP roots);
 
-// The value of a binding that exists, or NULL if getting it would run code.
-SEXP settled_value(SEXP env, SEXP symbol);
-
 #endif

@@ -9,16 +9,6 @@ static SEXP ffi_find_srcfiles(SEXP roots) {
   return find_srcfiles(roots);
 }
 
-// `name` is a symbol or a string.
-static SEXP ffi_settled_value(SEXP env, SEXP name) {
-  SEXP symbol = Rf_isString(name) && XLENGTH(name) == 1
-                    ? Rf_installTrChar(STRING_ELT(name, 0))
-                    : name;
-  const bool exists = TYPEOF(env) == ENVSXP && TYPEOF(symbol) == SYMSXP &&
-                      R_existsVarInFrame(env, symbol);
-  return exists ? settled_value(env, symbol) : R_NilValue;
-}
-
 static SEXP ffi_read_lines(SEXP path, SEXP size) {
   return read_lines(path, (size_t)Rf_asInteger(size));
 }
@@ -119,10 +109,6 @@ static SEXP ffi_group_calls(SEXP x, SEXP lines, SEXP roles, SEXP wanted) {
   return R_ExecWithCleanup(run_calls_job, &job, free_calls_job, &job);
 }
 
-const R_CallMethodDef sources_routines[] = {ROUTINE(find_srcfiles, 1),
-                                            ROUTINE(settled_value, 2),
-                                            ROUTINE(outline, 1),
-                                            ROUTINE(read_lines, 2),
-                                            ROUTINE(sole_values, 3),
-                                            ROUTINE(group_calls, 4),
-                                            END_OF_ROUTINES};
+const R_CallMethodDef sources_routines[] = {
+    ROUTINE(find_srcfiles, 1), ROUTINE(outline, 1),     ROUTINE(read_lines, 2),
+    ROUTINE(sole_values, 3),   ROUTINE(group_calls, 4), END_OF_ROUTINES};

@@ -12,6 +12,11 @@ measure_of <- function(x, name, measure = "total") {
   sum(functions[[measure]][functions$name == name])
 }
 
+skip_without_counted_memory <- function() {
+  skip_without_own_sampler()
+  testthat::skip_if_not(capabilities("profmem"))
+}
+
 # A busy machine stretches times but never shortens them.
 expect_about <- function(actual, expected, under = 0.25, over = 1) {
   testthat::expect_gte(actual, expected * (1 - under))

@@ -87,5 +87,15 @@ test_that("bad arguments are refused before any code runs", {
   empty <- prof_read(local_log("sample.interval=1000"))
   refuses(prof_diff(x, empty), "`y` must be a profile that has samples")
   x$samples$cpu <- 1
+  x$info$sampler <- "proftree"
   refuses(prof_diff(x, update(x, real.time = FALSE)), "CPU time")
+})
+
+test_that("a log can be compared with either clock", {
+  x <- profile_of(f = 20)
+  recorded <- x
+  recorded$info$sampler <- "proftree"
+  recorded$samples$cpu <- recorded$samples$duration / 2
+  rows <- as.data.frame(prof_diff(x, update(recorded, real.time = FALSE)))
+  expect_identical(rows$ratio[[1L]], 0.5)
 })

@@ -146,7 +146,7 @@ test_that("code runs in `eval.frame`, and loops there are compiled", {
   env <- new.env()
   prof_tree(value <- 1, eval.frame = env, times = 1)
   expect_identical(env$value, 1)
-  task <- new_task(quote(for (i in 1:3) i), env, new_settings())
+  task <- new_task(quote(for (i in 1:3) i), env, NULL, new_settings())
   expect_identical(typeof(task$first), "bytecode")
   expect_false(has_own_return(quote(lapply(x[, 1], function(i) return(i)))))
   prof_tree(expression(a <- 1, a <- a + 1), quoted = TRUE, times = 1)

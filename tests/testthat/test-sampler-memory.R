@@ -1,8 +1,3 @@
-skip_without_counted_memory <- function() {
-  skip_without_own_sampler()
-  skip_if_not(capabilities("profmem"))
-}
-
 test_that("large pieces are counted exactly, and the peak is another thing", {
   skip_without_counted_memory()
   before <- sum(gc()[, 2L]) * 2^20
@@ -113,7 +108,7 @@ test_samplers("duplications are counted", {
     v
   }
   shared <- numeric(1e4)
-  x <- prof_tree(for (i in 1:1000) copy(shared), target.time = 0.3)
+  x <- prof_tree(for (i in 1:1000) copy(shared), times = 20)
   expect_about(as.data.frame(x)$dups[[1L]], 1000, 0.3, 0.3)
 })
 

@@ -1,0 +1,135 @@
+test_that("every repeat sees the inputs from before the real runs", {
+  seen <- list2env(list(lengths = NULL))
+  shorten <- function(x) {
+    seen$lengths <- c(seen$lengths, length(x))
+    x[-1L]
+  }
+  x <- 1:10
+  prof_compare(a = x <- shorten(x), b = shorten(x), times = 6)
+  expect_equal(x, 2:10)
+  expect_equal(seen$lengths, c(10L, 9L, rep(10L, 10L)))
+})
+
+test_that("an input is a variable that is read before it is assigned", {
+  inputs <- function(...) overwritten_inputs(eval(substitute(alist(...))))
+  expect_equal(inputs(x <- sort(x), y[, 1] <- 0), c("x", "y"))
+  expect_equal(inputs(names(x)[i] <- "a", f(i)), "x")
+  expect_equal(inputs(for (i in v) s <- s + i), "s")
+  expect_equal(inputs(x <- 1, f(x)), "x")
+  expect_length(inputs(c(x <- 1, x), function(y) y <- y, z <- d$z), 0L)
+})
+
+test_that("a lazy argument that is only overwritten is never forced", {
+  forced <- FALSE
+  f <- function(x) prof_compare(c(x <- 1, x), x <- 2, times = 2)
+  f(forced <- TRUE)
+  expect_false(forced)
+})
+
+test_that("a missing input is the code's own error", {
+  expect_error(prof_compare(no_such <- no_such, sqrt(1)), "no_such")
+})
+
+test_that("one run of each version warns where their inputs differ", {
+  x <- y <- 1
+  expect_warning(
+    prof_compare(x <- x + 1, x <- x + 1, times = 1), "\"x\"",
+    class = "proftree_warning_inputs"
+  )
+  expect_silent(prof_compare(x <- x + 1, y <- y + 1, times = 1))
+})
+
+test_that("repeats of one piece of code see its inputs too", {
+  seen <- list2env(list(rows = NULL))
+  note <- function(d) seen$rows <- c(seen$rows, nrow(d))
+  trees <- NULL
+  local({
+    d <- mtcars
+    prof_tree(times = 3, {
+      note(d)
+      d <- d[-1L, ]
+      d$kpl <- d$mpg / 2
+      d$mpg <- NULL
+      trees <- rbind(trees, 1)
+      note(trees)
+    })
+    expect_identical(dim(d), c(31L, 11L))
+  })
+  expect_identical(seen$rows, rep(c(32L, 1L), 3L))
+})
+
+test_that("a cache that the first run fills stays filled", {
+  seen <- list2env(list(fills = 0))
+  cache <- NULL
+  fill <- function() seen$fills <- seen$fills + 1
+  prof_tree(if (is.null(cache)) cache <- fill(), times = 3)
+  expect_identical(seen$fills, 1)
+})
+
+test_that("a change in place is charged a copy only where it makes one", {
+  skip_without_counted_memory()
+  x <- numeric(1e6)
+  profile <- prof_tree(x[1L] <- x[1L] + 1, target.time = 0.1)
+  expect_identical(x[[1L]], 1)
+  expect_lt(prof_info(profile)$alloc, 1e6)
+  expect_lt(prof_info(prof_filter(profile, run = "first"))$alloc, 1e6)
+  profiles <- prof_compare(x[1L] <- 2, replace(x, 1L, 2), times = 7)$profiles
+  expect_identical(prof_info(profiles[[1L]])$runs, 6)
+  expect_lt(prof_info(profiles[[1L]])$alloc, 1e6)
+  expect_gt(prof_info(profiles[[2L]])$alloc, 8e6)
+  shared <- x
+  expect_gt(prof_info(prof_tree(x[1L] <- 3, times = 3))$alloc, 8e6)
+})
+
+test_that("code whose inputs cannot be held runs once, unless asked", {
+  f <- function(y, n = length(y)) {
+    prof_tree(target.time = 60, {
+      y <- c(y, 0)
+      n <- n + 1
+    })
+    n
+  }
+  expect_message(n <- f(1), "\"n\"", class = "proftree_message_once")
+  expect_identical(n, 3)
+  large <- seq_len(1e8)
+  expect_message(
+    x <- prof_tree(large <- large, target.time = 60), "100 MB",
+    class = "proftree_message_once"
+  )
+  expect_identical(prof_info(x)$runs, 1)
+  expect_identical(prof_info(prof_tree(large <- large, times = 2))$runs, 2)
+})
+
+test_that("a lazy argument is one run, whatever `times` says", {
+  wrapper <- function(code) prof_tree(code, times = 10)
+  expect_warning(x <- wrapper(spin(0.01)), class = "proftree_warning_times")
+  expect_identical(prof_info(x)$runs, 1)
+})
+
+test_that("an error in a repeat comes with its explanation", {
+  f <- function(a) prof_tree(missing(a), times = 2)
+  expect_message(
+    expect_error(f(), "missing"), class = "proftree_message_repeat"
+  )
+})
+
+test_that("foreach finds its variables in every repeat", {
+  skip_if_not_installed("doParallel")
+  cl <- local_cluster()
+  doParallel::registerDoParallel(cl)
+  withr::defer(foreach::registerDoSEQ())
+  env <- list2env(list(`%dopar%` = foreach::`%dopar%`), parent = globalenv())
+  evalq(envir = env, {
+    factor <- 3
+    count <- 0
+    scale <- function(i) i * factor
+  })
+  x <- prof_tree(eval.frame = env, times = 3, {
+    count <- count + 1
+    stopifnot(count == 1)
+    result <- foreach::foreach(i = 1:2) %dopar% scale(i)
+  })
+  expect_identical(prof_info(x)$runs, 3)
+  expect_identical(env$count, 1)
+  expect_identical(env$result, list(3, 6))
+})
