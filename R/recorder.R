@@ -31,13 +31,23 @@ with_recorder <- function(settings, code, env, keep, run) {
   on.exit(keep(collect_profiles(recorder)), add = TRUE)
   start_recorder(recorder, code, env)
   recorder$status <- "stopped"
-  withCallingHandlers(
-    run(recorder),
-    error = function(condition) recorder$status <- "error",
-    interrupt = function(condition) recorder$status <- "interrupted"
-  )
+  if (any(global_handler_calls %in% unlist(lapply(code, all.names)))) {
+    run(recorder)
+  } else {
+    withCallingHandlers(
+      run(recorder),
+      error = function(condition) recorder$status <- "error",
+      interrupt = function(condition) recorder$status <- "interrupted"
+    )
+  }
   recorder$status <- "complete"
 }
+
+# Base R's, rlang's and progressr's. They fail under any handler, such as ours.
+global_handler_calls <- c(
+  "globalCallingHandlers", "global_entrace", "global_handle",
+  "global_prompt_install", "handlers"
+)
 
 new_recorder <- function(settings) {
   check_profiler_free()

@@ -123,29 +123,50 @@ parse_script <- function(path, encoding) {
 }
 
 # Makes each statement print its value if that is visible, as R's top level
-# does. The test uses only primitives and withVisible(), to add just one frame.
+# does. The statement itself runs under just one more frame.
 print_values <- function(block) {
   last <- new.env(parent = emptyenv())
-  silent <- c("<-", "=", "<<-", "for", "while", "repeat")
+  finish <- function(is_visible) {
+    as.call(c(str2lang(finisher_name), last, is_visible))
+  }
   statements <- lapply(as.list(block)[-1L], function(code) {
-    if (has_head(code, silent)) {
+    if (has_head(code, silent_calls)) {
       return(code)
     }
-    result <- bquote(`[[<-`(.(last), "result", base::withVisible(.(code))))
-    call(
-      "if", bquote(.(result)$result$visible),
-      bquote(base::print(.(last)$result$value))
-    )
+    keep <- bquote(`[[<-`(.(last), "result", base::withVisible(.(code))))
+    # Braces would hide the statement's line.
+    call("if", bquote(.(keep)$result$visible), finish(TRUE), finish(FALSE))
   })
   `attributes<-`(as.call(c(block[[1L]], statements)), attributes(block))
 }
 
-# The frame that print_values() added is the script's top-level code.
+silent_calls <- c("<-", "=", "<<-", "for", "while", "repeat")
+finisher_name <- "proftree:::finish_statement"
+
+# Has no source, however the package was loaded, so that it adds no line.
+finish_statement <- utils::removeSource(function(last, is_visible) {
+  result <- last$result
+  last$result <- NULL
+  if (is_visible) {
+    # By this name, data.table knows not to print after `:=`.
+    source <- function(x) base::print(x)
+    environment(source) <- parent.frame()
+    source(result$value)
+  }
+  # Or R would copy the value when the script next changed it.
+  result$value <- 0
+})
+
+# The frames that print_values() added are the script's top-level code.
 as_script_profile <- function(x, label) {
   name <- stack_names(x)
   parent <- x$stacks$parent
   in_function <- c(FALSE, is_under(parent, !is.na(name)))[parent + 1L]
-  added <- which(name == "base::withVisible" & !in_function)
+  is_printer <- name %in% finisher_name
+  added <- which(
+    name %in% "base::withVisible" & !in_function | is_printer |
+      name %in% "source" & c(FALSE, is_printer)[parent + 1L]
+  )
   # With no line of its own, it is at the line of the statement.
   has_line <- !is.na(x$frames$line[x$stacks$frame[added]])
   x$stacks$frame[added[!has_line]] <- NA

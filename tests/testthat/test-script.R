@@ -109,3 +109,33 @@ test_that("`file` gets the script's log", {
   expect_match(readLines(log), "\"spin\"", all = FALSE)
   expect_false(any(grepl("withVisible", readLines(log))))
 })
+
+test_that("a statement's value is not left shared", {
+  env <- new.env()
+  capture.output(run_script(env = env, c(
+    "if (TRUE) a <- c(1, 2)", "b <- c(1, 2)", "invisible(b)"
+  )))
+  expect_true(.Call(C_is_unshared, env, "a") && .Call(C_is_unshared, env, "b"))
+})
+
+test_that("a print method is called as at top level, under no frame of ours", {
+  output <- capture.output(x <- run_script(c(
+    "print.slow <- function(x) {", "  spin(0.1)",
+    "  writeLines(deparse(substitute(x)))", "}", "structure(1, class = 'slow')"
+  )))
+  expect_identical(output, "x")
+  expect_gt(by_path(x)[["base::print > print.slow > spin"]], 0.03)
+  expect_true(5L %in% prof_lines(x)$line)
+})
+
+test_that("a script can set global handlers", {
+  output <- run_in_new_r({
+    script <- tempfile(fileext = ".R")
+    writeLines(con = script, c(
+      "globalCallingHandlers(message = function(m) cat('handled\\n'))",
+      "message('')"
+    ))
+    cat(prof_info(prof_script(script))$status, "\n", sep = "")
+  })
+  expect_true(all(c("handled", "complete") %in% output))
+})
