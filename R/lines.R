@@ -59,7 +59,7 @@
 #' @export
 prof_lines <- function(x) {
   check_profile(x)
-  lines <- line_table(x)
+  lines <- by_branch(x, line_table)
   if (length(lines$line) == 0L) {
     inform_no_lines(x)
   }
@@ -147,7 +147,7 @@ guess_owners <- function(x, key, wanted) {
 inform_no_lines <- function(x) {
   advice <- if (length(x$samples$stack) == 0L) {
     "It has no samples."
-  } else if (x$info$sampler == "log") {
+  } else if (is_from_log(x)) {
     paste(
       "Record the log with Rprof(line.profiling = TRUE), after loading the",
       "code with source(file, keep.source = TRUE)."

@@ -56,7 +56,7 @@ summarise_part <- function(x, n) {
   places <- list(files = list(path = x$files$path), file = lines$file)
   lines$file <- x$files$path[lines$file]
   list(
-    functions = new_table(hottest(prof_functions(x))),
+    functions = new_table(hottest(function_table(x))),
     lines = new_table(lines),
     allocators = new_table(allocator_table(x, n)),
     wholes = whole_measures(x),

@@ -38,7 +38,9 @@
 #' | `dups` | The number of objects that R duplicated |
 #' | `cons` | Memory for cons cells, which every function call uses |
 #'
-#' A profile with native frames also has the columns `native` and `library`.
+#' A profile with native frames also has the columns `native` and `library`. In
+#' one with workers, `prof_functions()`, `prof_calls()` and [prof_lines()] give
+#' the workers rows of their own, which come last and have `worker = TRUE`.
 #'
 #' @section Special names:
 #' | Name | Meaning |
@@ -87,6 +89,24 @@ as.data.frame.prof_tree <- function(x, row.names = NULL, optional = FALSE,
 #' @export
 prof_functions <- function(x) {
   check_profile(x)
+  new_table(by_branch(x, function_table))
+}
+
+# The columns that `tabulate(part)` gives for the profiled process, then those
+# for any workers, whose time must never be added to it.
+by_branch <- function(x, tabulate) {
+  tables <- lapply(split_workers(x), tabulate)
+  if (!has_workers(x)) {
+    return(tables$main)
+  }
+  sizes <- vapply(tables, function(table) length(table$total), 0L)
+  c(
+    do.call(Map, c(list(c), unname(tables))),
+    list(worker = rep(names(tables) == "workers", sizes))
+  )
+}
+
+function_table <- function(x) {
   totals <- .Call(C_function_totals, x, FALSE)
   measures <- measure_columns(totals$measures)
   rows <- order(-measures$self, -measures$total, method = "radix")
@@ -97,13 +117,17 @@ prof_functions <- function(x) {
     measures,
     native_columns(x, totals$fun)
   )
-  new_table(take_rows(columns, rows[which(is_used[rows])]))
+  take_rows(columns, rows[which(is_used[rows])])
 }
 
 #' @rdname prof_tables
 #' @export
 prof_calls <- function(x) {
   check_profile(x)
+  new_table(by_branch(x, call_table))
+}
+
+call_table <- function(x) {
   # Collapsing would hide the calls that close a cycle.
   x$view$collapse.recursion <- FALSE
   totals <- .Call(C_function_totals, x, TRUE)
@@ -117,7 +141,7 @@ prof_calls <- function(x) {
     native_columns(x, totals$caller, "caller.")
   )
   rows <- order(-columns$total, -columns$self, method = "radix")
-  new_table(take_rows(columns, rows))
+  take_rows(columns, rows)
 }
 
 caller_names <- function(x, fun) {

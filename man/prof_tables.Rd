@@ -70,7 +70,9 @@ All but \code{self} include callees.\tabular{ll}{
 }
 
 
-A profile with native frames also has the columns \code{native} and \code{library}.
+A profile with native frames also has the columns \code{native} and \code{library}. In
+one with workers, \code{prof_functions()}, \code{prof_calls()} and \code{\link[=prof_lines]{prof_lines()}} give
+the workers rows of their own, which come last and have \code{worker = TRUE}.
 }
 
 \section{Special names}{

@@ -14,7 +14,7 @@ test_that("a profile saved in format version 1 opens whole", {
   first <- prof_filter(x, run = "first")
   expect_equal(prof_info(first)$wall, 0.408896511, tolerance = 1e-6)
   lines <- prof_lines(x)
-  expect_identical(lines$source[lines$line == 2L], "  Sys.sleep(0.01)")
+  expect_identical(unique(lines$source[lines$line == 2L]), "  Sys.sleep(0.01)")
   expect_identical(nrow(prof_workers(x)), 2L)
   expect_true("libc.so.6" %in% prof_functions(x)$library)
   expect_adds_up(x)

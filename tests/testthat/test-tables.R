@@ -178,3 +178,16 @@ test_that("other objects and newer profiles are refused", {
   x$version <- x$version + 1L
   expect_error(prof_info(x), "newer", class = "proftree_error_version")
 })
+
+test_that("workers have rows of their own in the flat tables", {
+  x <- profile_with_workers(c("f > g", "f"), c("f > g", "f > g", "f > g"))
+  functions <- prof_functions(x)
+  expect_identical(functions$total[functions$name == "f"], c(2, 3))
+  expect_identical(functions$worker[functions$name == "f"], c(FALSE, TRUE))
+  expect_identical(sum(functions$self[!functions$worker]), prof_info(x)$wall)
+  calls <- prof_calls(x)
+  expect_identical(calls$total[calls$callee == "g"], c(1, 3))
+  expect_false("worker" %in% names(prof_functions(profile_of(f = 1))))
+  lines <- prof_lines(readRDS(test_path("fixtures", "profile-version-1.rds")))
+  expect_identical(lines$worker[lines$line == 2L], c(FALSE, TRUE))
+})
