@@ -65,6 +65,11 @@ check_file <- function(path) {
   }
 }
 
+# file.path() refuses a name that is not valid in the locale.
+full_path <- function(path) {
+  paste(normalizePath(dirname(path)), basename(path), sep = "/")
+}
+
 check_installed <- function(package, purpose) {
   if (!requireNamespace(package, quietly = TRUE)) {
     stop_proftree(

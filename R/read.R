@@ -16,7 +16,7 @@
 #'
 #' For a log with lines, the R files that it names give the source text and the
 #' functions' own names. A file that changed after the log was written is not
-#' used.
+#' used; only for a connection that is not to a file can that not be known.
 #'
 #' @section Limits:
 #' A log is refused if it has a line of more than 8 MiB, a stack of more than
@@ -42,17 +42,17 @@ prof_read <- function(file = "Rprof.out", collapse.recursion = TRUE,
   check_flag(collapse.recursion)
   check_flag(simplify)
   check_flag(verbose)
-  x <- read_logs(file, verbose)$profile
-  written <- if (is.character(file)) min(file.mtime(file)) else NA
-  x <- attach_sources(x, NULL, written)
+  log <- read_logs(file, verbose)
+  written <- min(as.double(suppressWarnings(file.mtime(log$labels))))
+  x <- attach_sources(restore_spaces(log$profile), NULL, written)
   x$view$collapse.recursion <- collapse.recursion
   x$view$simplify <- simplify
   x
 }
 
 # The `profile`, with names as R logged them; its `sections`: for each header,
-# the settings and the number of samples under it; and whether names were
-# `quoted`.
+# the settings and the number of samples under it; whether names were `quoted`;
+# and the `labels`: the paths, or the connection's description.
 read_logs <- function(file, verbose = FALSE, name = "file") {
   is_connection <- inherits(file, "connection")
   if (!is_connection && (!is.character(file) || !length(file) || anyNA(file))) {
@@ -86,6 +86,7 @@ read_logs <- function(file, verbose = FALSE, name = "file") {
     # Spelling out a byte can make two names the same.
     profile = if (all(validUTF8(log$tables$names))) x else compact_profile(x),
     sections = log$sections,
+    labels = labels,
     quoted = any(vapply(reports, `[[`, NA, "quoted"))
   )
 }
@@ -94,7 +95,7 @@ read_source <- function(source, label, reader, verbose) {
   if (is.character(source)) {
     check_file(source)
     # A full path, since file() gives names such as "stdin" another meaning.
-    source <- file.path(normalizePath(dirname(source)), basename(source))
+    source <- full_path(source)
   }
   withCallingHandlers(
     {

@@ -76,7 +76,7 @@ clock_name <- function(x) {
   if (!x$view$real.time) {
     return("CPU time")
   }
-  if (x$info$sampler %in% "log") "time" else "real time"
+  if (is_from_log(x)) "time" else "real time"
 }
 
 # "real time per run, 3 runs", or "real time" for one run.

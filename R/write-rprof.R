@@ -2,7 +2,7 @@ write_rprof <- function(x, path) {
   length <- without_workers(x, sample_lengths(x))
   interval <- log_interval(length)
   lines <- resample(x, length * (1e6 / interval))
-  heap <- heap_columns(x$samples, lines)
+  heap <- heap_columns(close_heap_gaps(x)$samples, lines)
   has_lines <- length(x$files$path) > 0L
   append_rows(
     path,
@@ -110,7 +110,9 @@ log_stacks <- function(x, stack) {
 log_frames <- function(x) {
   library <- x$functions$library
   name <- escape_controls(mark_native(x$functions$name, library))
-  name[!is.na(library)] <- chartr(" ", "_", name[!is.na(library)])
+  # summaryRprof() ends a name at any space.
+  rows <- c(which(!is.na(library)), with_spaces_of_ours(name, " "))
+  name[rows] <- chartr(" ", "_", name[rows])
   # A quote and a space would end the name.
   name <- change_having(name, "\"", \(name) gsub("\" ", "\"_", name))
   name <- paste0("\"", name, "\" ", recycle0 = TRUE)
@@ -121,4 +123,24 @@ log_frames <- function(x) {
     "%d#%d %s", frames$file[rows], frames$line[rows], text[rows]
   )
   text
+}
+
+# The positions of the names that we made, written with this for a space.
+with_spaces_of_ours <- function(names, space) {
+  rows <- which(endsWith(names, ")") | endsWith(names, ">"))
+  pattern <- "^<(deep stack|not sampled)>$| [(].*:[0-9]+[)]$"
+  rows[grepl(gsub(" ", space, pattern), names[rows], perl = TRUE)]
+}
+
+# Gives the names in a log of ours their spaces back.
+restore_spaces <- function(x) {
+  rows <- with_spaces_of_ours(x$functions$name, "_")
+  if (length(rows) == 0L) {
+    return(x)
+  }
+  x$functions$name[rows] <- gsub(
+    "^<[a-z]+\\K_|_(?=[(].*:[0-9]+[)]$)|[(]<[a-z]+:?\\K_", " ",
+    x$functions$name[rows], perl = TRUE
+  )
+  compact_profile(x)
 }

@@ -35,8 +35,9 @@
 #' * **rprof** has the raw stacks, with lines, collections and heap levels where
 #'   recorded. A log has one interval, so samples of unequal length are
 #'   resampled: the time of the whole, and of every unfolded call path, is right
-#'   to within one interval. `<top_level>` and native names have no spaces,
-#'   which `summaryRprof()` cannot read.
+#'   to within one interval. `summaryRprof()` cannot read a space in a name, so
+#'   names such as `<top_level>` and `function_(a.R:3)` have none. Where samples
+#'   were filtered out, the heap levels leave out what those allocated.
 #'
 #' @section Workers:
 #' Workers' time is never part of the main process's. It has a profile per
@@ -152,7 +153,7 @@ writable_path <- function(file) {
   if (!dir.exists(dirname(file))) {
     stop_writing(file, "Its folder does not exist.")
   }
-  target <- file.path(normalizePath(dirname(file)), basename(file))
+  target <- full_path(file)
   if (grepl("/$", file, useBytes = TRUE) || .Call(C_is_special_file, target)) {
     stop_writing(file, "It is not an ordinary file.")
   }

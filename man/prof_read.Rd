@@ -47,7 +47,7 @@ file that is cut off or damaged is an error.
 
 For a log with lines, the R files that it names give the source text and the
 functions' own names. A file that changed after the log was written is not
-used.
+used; only for a connection that is not to a file can that not be known.
 }
 \section{Limits}{
 

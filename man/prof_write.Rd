@@ -54,8 +54,9 @@ space before a number at the end of a name becomes \verb{_}.
 \item \strong{rprof} has the raw stacks, with lines, collections and heap levels where
 recorded. A log has one interval, so samples of unequal length are
 resampled: the time of the whole, and of every unfolded call path, is right
-to within one interval. \verb{<top_level>} and native names have no spaces,
-which \code{summaryRprof()} cannot read.
+to within one interval. \code{summaryRprof()} cannot read a space in a name, so
+names such as \verb{<top_level>} and \code{function_(a.R:3)} have none. Where samples
+were filtered out, the heap levels leave out what those allocated.
 }
 }
 

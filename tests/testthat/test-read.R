@@ -251,6 +251,14 @@ test_that("odd file names work", {
   expect_identical(as.data.frame(prof_read(path))$name, c(basename(path), "f"))
 })
 
+test_that("a folder's name need not be valid text", {
+  skip_on_os(c("windows", "mac"))
+  folder <- paste0(withr::local_tempdir(), "/caf\xe9")
+  dir.create(folder)
+  path <- prof_write(profile_of(f = 1), paste0(folder, "/a.out"))
+  expect_identical(by_path(prof_read(path)), c(f = 1))
+})
+
 test_that("input past a limit is refused, and input at it is read", {
   deep <- function(depth) local_log(c(plain, strrep("\"f\" ", depth)), env)
   env <- environment()

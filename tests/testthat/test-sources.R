@@ -210,3 +210,11 @@ test_that("a log that names a pipe does not wait for it", {
   close(fifo(path, "w+"))
   expect_equal(prof_lines(profile_at("f:2", path))$source, NA_character_)
 })
+
+test_that("a connection's log does not use a newer file either", {
+  path <- local_source(c("other <- function() {", "  innocent()", "}"))
+  log <- local_log(c(with_lines, paste("#File 1:", path), "1#2 \"FUN\" "))
+  expect_identical(prof_lines(prof_read(file(log)))$fun, "other")
+  Sys.setFileTime(log, Sys.time() - 3600)
+  expect_identical(prof_lines(prof_read(file(log)))$source, NA_character_)
+})

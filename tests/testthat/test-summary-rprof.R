@@ -301,3 +301,8 @@ test_that("printed statistics cannot drive the terminal", {
   printed <- capture.output(summary_rprof(log, memory = "stats"))
   expect_identical(printed[[1L]], "index: \"\\033[2J\"")
 })
+
+test_that("a window that cuts the first sample leaves the interval", {
+  x <- prof_filter(profile_of(f = 5), time = c(0.9, 4.5))
+  expect_identical(summary_rprof(x)$sample.interval, 1)
+})

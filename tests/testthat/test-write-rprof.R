@@ -74,3 +74,17 @@ test_that("workers are left out, unless they are all there is", {
   path <- local_export(prof_focus(x, "<workers>"), "rprof")
   expect_equal(by_path(prof_read(path)), c(g = 6, "g > h" = 3))
 })
+
+test_that("our own names have no spaces in a log, and get them back", {
+  names <- c(
+    "function (a.R:3)", "my_f (<console: f>:12)", "<deep stack>",
+    "<not sampled>", "x_(y)"
+  )
+  x <- profile_from(names)
+  path <- prof_write(x, withr::local_tempfile(), "rprof")
+  expect_setequal(
+    rownames(utils::summaryRprof(path)$by.self),
+    sprintf("\"%s\"", chartr(" ", "_", names))
+  )
+  expect_identical(by_path(prof_read(path)), by_path(x))
+})
