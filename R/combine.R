@@ -3,7 +3,7 @@
 #' `c()` pools the runs of several profiles, one after another, so the result's
 #' times are the mean over all those runs. It has the first profile's view. A
 #' measure that any of them lacks is `NA` in the result, since a part would pass
-#' for the whole.
+#' for the whole. So with a log among them, there is no view of CPU time.
 #'
 #' @param ... Profiles.
 #' @return A `prof_tree`.

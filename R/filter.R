@@ -5,7 +5,8 @@
 #'
 #' @param x A profile.
 #' @param keep,drop Function names. A sample is kept if any of `keep` is on its
-#'   stack, and dropped if any of `drop` is.
+#'   stack, and dropped if any of `drop` is. Where no function has the very
+#'   name, `"lm"` also stands for `stats::lm` and for `lm (a.R:3)`.
 #' @param time A window `c(from, to)`, in seconds on the clock of
 #'   [prof_samples()]. A sample that spans an edge keeps its share.
 #' @param run Run numbers, or `"first"` for the first evaluation, which is kept
@@ -32,7 +33,7 @@ prof_filter <- function(x, keep = NULL, drop = NULL, time = NULL, run = NULL) {
     x <- keep_window(x, time[[1L]], time[[2L]])
   }
   if (!is.null(keep) || !is.null(drop)) {
-    x <- keep_functions(x, keep, drop)
+    x <- keep_functions(x, full_names(x, keep), full_names(x, drop))
   }
   x
 }
@@ -112,12 +113,28 @@ keep_window <- function(x, from, to) {
   keep_samples(x, replace(!logical(length(rows)), edges, share > 0))
 }
 
+# Adds, for each of `names` that no function has, the longer names that it is
+# part of: `stats::lm` for `lm`, or `helper (a.R:3)` for `helper`.
+full_names <- function(x, names) {
+  absent <- setdiff(names, x$functions$name)
+  if (length(absent) == 0L) {
+    return(names)
+  }
+  all <- x$functions$name
+  short <- sub("^[[:alnum:].]+:::?| [(].*:[0-9]+[)]$", "", all, perl = TRUE)
+  marked <- mark_native(all, x$functions$library)
+  unique(c(names, all[short %in% absent | marked %in% absent]))
+}
+
 # Whether each stack holds one of these functions; stack `i` is at `i + 1`. A
 # name counts whether the view folds it or, as for `<compile>`, makes it.
 has_function <- function(x, names) {
   found <- is_in_call(x, names)
   if (compile_name %in% names) {
     found <- found | shows_function(x, compile_name)
+  }
+  if (top_level_name %in% names) {
+    found <- found | is.na(.Call(C_shown_functions, x))
   }
   found
 }

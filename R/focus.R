@@ -5,8 +5,9 @@
 #' line, it keeps the samples that were there or in something called from there.
 #'
 #' @param x A profile.
-#' @param what A function's name, or a node's `id` in `as.data.frame(x)`. A
-#'   file's name, or a place such as `"model.R:12"`, also works.
+#' @param what A function's name, as for [prof_filter()], or a node's `id` in
+#'   `as.data.frame(x)`. A file's name, or a place such as `"model.R:12"`, also
+#'   works.
 #' @param file,line A source file, by its path or the end of it, and any of its
 #'   lines. With one file in the profile, `line` alone is enough.
 #' @return A `prof_tree`.
@@ -29,13 +30,18 @@ prof_focus <- function(x, what = NULL, file = NULL, line = NULL) {
     return(focus_node(x, what))
   }
   check_string(what)
-  is_inside <- shows_function(x, what)
+  if (what == top_level_name) {
+    return(prof_filter(x, keep = what))
+  }
+  names <- full_names(x, what)
+  name <- if (length(names) == 2L) names[[2L]] else what
+  is_inside <- shows_function(x, name)
   if (any(is_inside)) {
-    return(focus_function(x, what, is_inside))
+    return(focus_function(x, name, is_inside))
   }
   path <- sub(":[0-9]+$", "", what)
   if (length(matching_files(x, path)) == 0L) {
-    stop_no_function(x, what)
+    stop_no_function(x, name, setdiff(names, c(what, name)))
   }
   focus_place(x, path, if (path != what) as.numeric(sub(".*:", "", what)))
 }
@@ -47,11 +53,13 @@ shows_function <- function(x, name) {
   c(isTRUE(is_leaf[[1L]]), is_under(x$stacks$parent, is_leaf[-1L]))
 }
 
-stop_no_function <- function(x, name) {
+stop_no_function <- function(x, name, similar) {
   stop_proftree(
     "not_found", "No function %s is in this profile%s.", quote_text(name),
     if (name %in% x$functions$name) {
       "'s view; update() can show folded frames"
+    } else if (length(similar) > 0L) {
+      paste(", but it has", toString(quote_text(similar), 300L))
     } else {
       "; prof_functions() lists those that are"
     }
@@ -69,14 +77,23 @@ focus_node <- function(x, what) {
   if (what == 1) {
     return(x)
   }
+  path <- tree_paths(tree, what)
   # The warm-up has a tree, and so ids, of its own.
-  x["first"] <- list(NULL)
-  is_node <- seq_along(tree$parent) == what
+  with_first(focus_row(x, tree, what, tree_names(tree, what)), function(first) {
+    own <- call_tree(first, columns = NULL, stacks = TRUE)
+    rows <- which(tree_names(own) == tree_names(tree, what))
+    row <- rows[tree_paths(own, rows) == path]
+    focus_row(first, own, row, tree_names(tree, what))
+  })
+}
+
+focus_row <- function(x, tree, row, name) {
+  is_node <- seq_along(tree$parent) %in% row
   is_inside <- is_under(tree$parent, is_node)[tree$stack.row]
   if (x$view$inverted) {
     keep_samples(x, is_inside[x$samples$stack + 1L])
   } else {
-    reroot(x, is_inside, tree_names(tree, what))
+    reroot(x, is_inside, name)
   }
 }
 

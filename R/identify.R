@@ -23,11 +23,12 @@ placeholder_pattern <- paste0(
 
 base_names <- names(baseenv())
 
-# What R runs on top of any function's frame.
-overhead_labels <- c(
-  "<GC>", "compiler:::tryCmpfun", "compiler:::tryCompile",
-  "compiler:::checkCompilerOptions", "lazyLoadDBfetch"
+compiler_labels <- paste0(
+  "compiler:::", c("tryCmpfun", "tryCompile", "checkCompilerOptions")
 )
+
+# What R runs on top of any function's frame.
+overhead_labels <- c("<GC>", compiler_labels, "lazyLoadDBfetch")
 
 # What each frame alone says, as rows of `functions`: the one `named` like its
 # label; its line's `first` and `again`; the `alias` that an unfamiliar label

@@ -4,6 +4,7 @@ name_functions <- function(x, outlines) {
     return(x)
   }
   outline <- bind_outlines(outlines)
+  x <- qualify_compiler(x, outline$functions$name)
   key <- line_keys(x)
   lines <- take_rows(x$frames, !duplicated(key) & !is.na(key))
   lines <- c(lines, explain_lines(outline, lines))
@@ -22,6 +23,19 @@ name_functions <- function(x, outlines) {
   shown <- shown_names(x, funs, calls)
   x <- set_owners(x, lines, shown, funs$origin, calls$fun)
   rename_calls(x, calls, groups$of_stack, bare$stacks$parent, shown, clues)
+}
+
+# The compiler has functions with names such as `h`, which are not the user's.
+qualify_compiler <- function(x, names) {
+  starts <- stacks_of(x, compiler_labels)
+  if (length(starts) == 0L) {
+    return(x)
+  }
+  stacks <- which(is_in_stacks(x, starts) & is_call_to(x, names))
+  labels <- paste0("compiler:::", stack_names(x)[stacks], recycle0 = TRUE)
+  all <- c(x$functions$name, setdiff(labels, x$functions$name))
+  fun <- rep(NA_integer_, length(x$stacks$frame))
+  set_stack_functions(x, replace(fun, stacks, match(labels, all)), all)
 }
 
 # Points stacks and samples at the nearest R frame, past any native ones.

@@ -5,7 +5,7 @@ footer_lines <- function(x, tree, roots, layouts, options, console) {
   is_cut <- is_any(function(layout) has_hidden_nodes(tree, layout))
   has_chain <- is_any(function(layout) !all(layout$is.last))
   setting <- if (is_any(function(layout) !layout$is.whole)) {
-    paste("n =", if (is_cut && options$n < 60) 60 else Inf)
+    if (is_cut && options$n < 60) "n = 60" else "n = Inf"
   } else if (max(tree$depth) > options$depth) {
     "depth = Inf"
   } else {

@@ -20,7 +20,8 @@
 #' installed. They may be on other machines: profiles come back through the
 #' engine's own connection, and clocks need not agree. Workers' variables and
 #' random numbers are left alone, but repeats of quick code run on them too, and
-#' use up their random numbers. Use `times = 1` where that matters.
+#' use up their random numbers. Use `times = 1` where that matters. Profiling
+#' sends each mirai daemon 13 small tasks, which count toward its `maxtasks`.
 #'
 #' @section In the tree:
 #' Workers' time is a second tree, under `<workers>`, in worker-seconds per run.

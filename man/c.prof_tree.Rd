@@ -16,7 +16,7 @@ A \code{prof_tree}.
 \code{c()} pools the runs of several profiles, one after another, so the result's
 times are the mean over all those runs. It has the first profile's view. A
 measure that any of them lacks is \code{NA} in the result, since a part would pass
-for the whole.
+for the whole. So with a log among them, there is no view of CPU time.
 }
 \examples{
 a <- prof_tree(lm(mpg ~ ., mtcars), times = 20)

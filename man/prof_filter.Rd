@@ -10,7 +10,8 @@ prof_filter(x, keep = NULL, drop = NULL, time = NULL, run = NULL)
 \item{x}{A profile.}
 
 \item{keep, drop}{Function names. A sample is kept if any of \code{keep} is on its
-stack, and dropped if any of \code{drop} is.}
+stack, and dropped if any of \code{drop} is. Where no function has the very
+name, \code{"lm"} also stands for \code{stats::lm} and for \code{lm (a.R:3)}.}
 
 \item{time}{A window \code{c(from, to)}, in seconds on the clock of
 \code{\link[=prof_samples]{prof_samples()}}. A sample that spans an edge keeps its share.}

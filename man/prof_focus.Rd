@@ -9,8 +9,9 @@ prof_focus(x, what = NULL, file = NULL, line = NULL)
 \arguments{
 \item{x}{A profile.}
 
-\item{what}{A function's name, or a node's \code{id} in \code{as.data.frame(x)}. A
-file's name, or a place such as \code{"model.R:12"}, also works.}
+\item{what}{A function's name, as for \code{\link[=prof_filter]{prof_filter()}}, or a node's \code{id} in
+\code{as.data.frame(x)}. A file's name, or a place such as \code{"model.R:12"}, also
+works.}
 
 \item{file, line}{A source file, by its path or the end of it, and any of its
 lines. With one file in the profile, \code{line} alone is enough.}

@@ -44,7 +44,8 @@ exist before profiling starts and have the same version of proftree
 installed. They may be on other machines: profiles come back through the
 engine's own connection, and clocks need not agree. Workers' variables and
 random numbers are left alone, but repeats of quick code run on them too, and
-use up their random numbers. Use \code{times = 1} where that matters.
+use up their random numbers. Use \code{times = 1} where that matters. Profiling
+sends each mirai daemon 13 small tasks, which count toward its \code{maxtasks}.
 }
 
 \section{In the tree}{

@@ -80,3 +80,19 @@ test_that("bad conditions are refused", {
     )
   }
 })
+
+test_that("a name that no function has stands for its longer forms", {
+  x <- profile_of("stats::lm" = 1, "lm (a.R:3)" = 2, f = 4, "pkg::f" = 8)
+  expect_identical(prof_info(prof_filter(x, keep = "lm"))$wall, 3)
+  expect_identical(prof_info(prof_filter(x, drop = "f"))$wall, 11)
+  expect_error(prof_focus(x, "lm"), "but it has \"stats::lm\", \"lm")
+  one <- prof_focus(prof_filter(x, drop = "stats::lm"), "lm")
+  expect_identical(as.data.frame(one)$name, "lm (a.R:3)")
+})
+
+test_that("top-level code can be kept and dropped", {
+  x <- profile_at(c(":1", ":2", ":2 > f"))
+  expect_identical(prof_info(prof_filter(x, keep = "<top level>"))$wall, 2)
+  expect_identical(prof_info(prof_filter(x, drop = "<top level>"))$wall, 1)
+  expect_identical(prof_info(prof_focus(x, "<top level>"))$wall, 2)
+})

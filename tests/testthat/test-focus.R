@@ -84,3 +84,10 @@ test_that("what is not there gets an error that says where to look", {
     expect_error(prof_focus(x, what), class = "proftree_error_argument")
   }
 })
+
+test_that("a node's warm-up is the same call path's", {
+  x <- profile_of("a > f" = 2, "b > f" = 1)
+  x$first <- profile_of("b > f" = 7, "a > f" = 5, c = 9)
+  first <- prof_filter(prof_focus(x, 3L), run = "first")
+  expect_identical(root_of(first), list(name = "f", total = 5, self = 5))
+})

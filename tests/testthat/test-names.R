@@ -196,3 +196,11 @@ test_that("naming keeps every sample and a valid profile", {
     )
   }
 })
+
+test_that("the compiler's functions do not clash with the user's", {
+  paths <- named_paths(
+    c("h <- function() {", "  spin(1)", "}"),
+    c("h:2", rep("h > compiler:::tryCmpfun > genCode > h > cmp", 5L))
+  )
+  expect_identical(paths, c("h", "h > <compile>"))
+})
