@@ -74,7 +74,10 @@ test_that("an error reaches the caller, with its version in prof_last()", {
   }
   for (run in c(1, 2, 9)) {
     runs$count <- 0
-    expect_error(prof_compare(sqrt(1), fails(run), exp(1)), class = "mine")
+    expect_error(
+      suppressMessages(prof_compare(sqrt(1), fails(run), exp(1))),
+      class = "mine"
+    )
     expect_equal(prof_last()$label, "fails(run)")
     expect_equal(prof_info(prof_last())$status, "error")
     expect_null(session$recorder)
