@@ -21,9 +21,13 @@ wanted_margin <- 0.04
 # With n versions, groups 1 to n are the first runs, the next n are the rounds,
 # and the last is thrown away. If `plan$is.single`, a block is one run.
 record_versions <- function(codes, envs, plan, settings) {
+  names <- if (may_repeat(plan)) overwritten_inputs(codes)
   inputs <- lapply(envs, function(env) {
-    if (may_repeat(plan)) hold_inputs(overwritten_inputs(codes), codes, env)
+    # If one has no value, the code is left to say so.
+    lapply(names, function(name) try(is.null(get(name, env)), silent = TRUE))
+    hold_inputs(names, codes, env)
   })
+  on.exit(lapply(inputs, release_inputs))
   tasks <- Map(new_task, codes, envs, inputs, list(settings), "prof_compare")
   plan$is.single <- isTRUE(plan$gc) || any(vapply(tasks, repeats_singly, NA))
   count <- length(tasks)

@@ -8,33 +8,40 @@ least_private_bytes <- 1e5
 # Unless repeats were asked for, memory is not spent on holding more.
 most_held_bytes <- 1e8
 
-# Keeps variables that `codes` read and then assign. Returns their `names`, the
-# child `env` that has them, and those of which each repeat needs a `private`
-# copy, since the real run changes them in place.
+# Keeps the variables `names`, but for any that getting would run code. Returns
+# the child `env` that has them, the `names` there, and those of which each
+# repeat needs a `private` copy, since the real run changes them in place.
 hold_inputs <- function(names, codes, env) {
-  names <- Filter(function(name) exists(name, env), names)
+  names <- Filter(function(name) {
+    !is_lazy(name, env) && exists(name, env)
+  }, names)
   if (length(names) == 0L) {
     return(list(env = env))
   }
-  in_place <- Filter(
-    function(name) .Call(C_is_unshared, env, name),
-    intersect(names, unlist(lapply(codes, used_variables, "replace")))
-  )
+  replaced <- intersect(names, unlist(lapply(codes, used_variables, "replace")))
+  bytes <- variable_bytes(replaced, env, is_unshared = TRUE)
   held <- new.env(parent = env)
-  copy_variables(in_place, env, held)
-  lapply(setdiff(names, in_place), hold_variable, env, held)
-  is_large <- variable_bytes(in_place, env) >= least_private_bytes
-  list(names = names(held), env = held, private = in_place[is_large])
+  copy_variables(replaced[bytes > 0], env, held)
+  lapply(setdiff(names, names(held)), hold_variable, env, held)
+  list(
+    env = held, names = names, private = replaced[bytes >= least_private_bytes]
+  )
 }
 
 hold_variable <- function(name, env, held) {
   if (is_bound(name, env)) {
-    # If it has no value, the code is left to say so.
-    try(held[[name]] <- get(name, env), silent = TRUE)
+    held[[name]] <- get(name, env)
   } else {
     delayedAssign(name, get(name, parent.env(env)), assign.env = held)
   }
   NULL
+}
+
+# Or R would copy what was held when the user next changed it.
+release_inputs <- function(inputs) {
+  if (length(inputs$names) > 0L) {
+    rm(list = inputs$names, envir = inputs$env)
+  }
 }
 
 is_bound <- function(name, env) {
@@ -46,22 +53,10 @@ is_lazy <- function(name, env) {
   .Call(C_is_lazy, env, name)
 }
 
-# Why holding these would cost too much or change what the code does, or NULL.
-holding_problem <- function(names, env) {
-  calls <- Filter(function(name) {
-    is_lazy(name, env) && is.call(do.call(substitute, list(as.name(name), env)))
-  }, names)
-  if (length(calls) > 0L) {
-    paste(quote_text(calls[[1L]]), "before that argument has been evaluated")
-  } else if (sum(variable_bytes(names, env)) > most_held_bytes) {
-    paste("over", format_bytes(most_held_bytes), "of its inputs")
-  }
-}
-
-# Only what `env` itself holds counts, and no argument is evaluated.
-variable_bytes <- function(names, env) {
+# For variables of `env` itself, counted until past `most_held_bytes`.
+variable_bytes <- function(names, env, is_unshared = FALSE) {
   vapply(names, function(name) {
-    as.double(utils::object.size(.Call(C_settled_value, env, name)))
+    .Call(C_variable_bytes, env, name, is_unshared, most_held_bytes)
   }, 0)
 }
 
@@ -71,37 +66,40 @@ copy_variables <- function(names, from, to) {
   }
 }
 
-# Calls `run(env)` with the environment for one repeat of `task`.
+# Calls `run(env)` with a new environment for one repeat of `task`.
 with_repeat_env <- function(task, run) {
-  inputs <- task$inputs
-  if (task$needs_own_env) {
-    env <- task$env
-    names <- union(assigned_variables(task$code), inputs$names)
-    restore <- set_aside(names, env)
-    on.exit(restore())
-    list2env(mget(as.character(inputs$names), inputs$env), env)
-  } else {
-    env <- new.env(parent = inputs$env)
+  env <- new.env(parent = task$inputs$env)
+  copy_variables(task$inputs$private, task$inputs$env, env)
+  if (task$uses_foreach) {
+    adopted <- list(env = env, names = adopt_variables(task, env))
+    on.exit(release_inputs(adopted))
   }
-  copy_variables(inputs$private, inputs$env, env)
   run(env)
 }
 
-# foreach sends its workers only the variables of the very environment that it
-# is called in, so such code is repeated there.
-needs_own_env <- function(code) {
+uses_foreach <- function(code) {
   any(c("%dopar%", "%dorng%") %in% all.names(code))
 }
 
-# Returns a function that puts these variables of `env` back as they are now.
-set_aside <- function(names, env) {
-  present <- Filter(function(name) is_bound(name, env), as.character(names))
-  is_assignable <- function(name) {
-    !is_lazy(name, env) && !bindingIsLocked(name, env)
+# foreach sends its workers only what is in the very environment that it is
+# called in. So `env` gets the variables that the code and its functions name.
+# Returns their names.
+adopt_variables <- function(task, env) {
+  adopted <- character()
+  pending <- all.names(task$code)
+  while (length(pending) > 0L) {
+    names <- setdiff(intersect(pending, names(task$env)), c(names(env), "..."))
+    names <- Filter(function(name) !is_lazy(name, task$env), names)
+    adopted <- c(adopted, names)
+    pending <- unlist(lapply(names, function(name) {
+      env[[name]] <- get(name, task$inputs$env)
+      if (is.function(env[[name]]) &&
+            identical(environment(env[[name]]), task$env)) {
+        environment(env[[name]]) <- env
+        parts <- as.list(env[[name]])
+        unlist(lapply(Filter(is.language, parts), all.names))
+      }
+    }))
   }
-  values <- mget(Filter(is_assignable, present), env)
-  function() {
-    rm(list = intersect(setdiff(names, present), names(env)), envir = env)
-    list2env(values, env)
-  }
+  adopted
 }

@@ -29,10 +29,10 @@ collects_before <- function(plan, seconds) {
 # value, the result is only `list(value =)`.
 record_code <- function(code, env, plan, settings, abandon_if = NULL) {
   code <- with_chunk_source(code)
-  plan <- fit_plan(plan, code, env)
-  inputs <- if (may_repeat(plan)) {
-    hold_inputs(uncached_inputs(code), list(code), env)
-  }
+  names <- if (may_repeat(plan)) uncached_inputs(code)
+  plan <- fit_plan(plan, code, names, env)
+  inputs <- if (may_repeat(plan)) hold_inputs(names, list(code), env)
+  on.exit(release_inputs(inputs))
   task <- new_task(code, env, inputs, settings)
   first_group <- 1L
   repeat_group <- if (is.null(plan$times)) 2L else first_group
@@ -58,13 +58,27 @@ record_code <- function(code, env, plan, settings, abandon_if = NULL) {
   abandoned %||% session$last
 }
 
-# Adds any `problem` that rules out repeats which were not asked for.
-fit_plan <- function(plan, code, env) {
-  if (is.null(plan$times) && is.name(code)) {
-    # It may be a wrapper's lazy argument, which R evaluates only once.
-    plan$times <- 1
-  } else if (is.null(plan$times)) {
-    plan$problem <- holding_problem(uncached_inputs(code), env)
+# Adds any `problem` that rules out repeats which were not asked for. `inputs`
+# are the variables that the code overwrites.
+fit_plan <- function(plan, code, inputs, env) {
+  lazy <- Filter(function(name) is_lazy(name, env), inputs)
+  unheld <- sprintf(
+    "overwrites %s, which cannot be kept for repeats unless you force() it",
+    quote_text(as.character(lazy))
+  )
+  if (is.null(plan$times)) {
+    if (is.name(code)) {
+      # It may be a wrapper's lazy argument, which R evaluates only once.
+      plan$times <- 1
+    } else if (length(lazy) > 0L) {
+      plan$problem <- unheld[[1L]]
+    } else if (sum(variable_bytes(inputs, env)) > most_held_bytes) {
+      plan$problem <- sprintf(
+        "overwrites over %s of its inputs", format_bytes(most_held_bytes)
+      )
+    }
+  } else if (length(lazy) > 0L) {
+    inform_proftree("inputs", "The code %s.", unheld[[1L]])
   } else if (plan$times > 1 && is.name(code) && is_lazy(code, env)) {
     warn_proftree("times", paste(
       "%s is an argument, which R evaluates only once, so there is one run.",
@@ -84,7 +98,7 @@ needs_repeats <- function(recorder, plan, seconds) {
     (seconds < plan$target.time / 2 && is_sampling(recorder))
   if (is_wanted && !is.null(plan$problem)) {
     inform_proftree(
-      "once", "The code ran once: it overwrites %s. Give `times` to repeat it.",
+      "once", "The code ran once: it %s. Give `times` to repeat it anyway.",
       plan$problem
     )
   }

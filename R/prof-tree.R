@@ -17,16 +17,15 @@
 #' back afterwards. Code with a loop in it is compiled, as R does at top level.
 #'
 #' Repeats do the same work as the first run. A variable that the code reads and
-#' then assigns, as in `x <- sort(x)`, has its value from before, unless it is
-#' first read in the condition of an `if`, as a cache is. One of 100 kB or more
-#' that is changed in place, as by `x[i] <- 0`, is copied before each repeat,
-#' outside the clock. What is kept counts in the peak heap. If it would be over
-#' 100 MB, or has to come from an argument that is not evaluated yet, the code
-#' runs once unless you give `times`.
+#' then assigns, as in `x <- sort(x)`, has its value from before, whatever `<<-`
+#' does to the original. A cache, as in `if (is.null(fit)) fit <- f()`, stays
+#' filled. A variable of 100 kB or more that is changed in place, as by
+#' `x[i] <- 0`, is copied before each repeat, outside the clock.
 #'
-#' Code that asks about its own function's call, as [missing()] and
-#' [parent.frame()] do, needs `times = 1`. Code with foreach's `%dopar%` is
-#' repeated in `eval.frame` itself, whose variables are then put back.
+#' What is kept counts in the peak heap. If it is over 100 MB, or is an argument
+#' that was not evaluated yet, the code runs once unless you give `times`. Such
+#' an argument is never kept, so [force()] it first. Code that asks about its
+#' function's call, as [missing()] and [parent.frame()] do, needs `times = 1`.
 #'
 #' An error or an interrupt reaches you unchanged, and `prof_last()` then has
 #' the profile up to that point.

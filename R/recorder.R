@@ -31,7 +31,8 @@ with_recorder <- function(settings, code, env, keep, run) {
   on.exit(keep(collect_profiles(recorder)), add = TRUE)
   start_recorder(recorder, code, env)
   recorder$status <- "stopped"
-  if (any(global_handler_calls %in% unlist(lapply(code, all.names)))) {
+  calls <- lapply(code, function(code) setdiff(all.names(code), all.vars(code)))
+  if (any(global_handler_calls %in% unlist(calls))) {
     run(recorder)
   } else {
     withCallingHandlers(

@@ -5,7 +5,7 @@
 new_task <- function(code, env, inputs, settings, runner = runner_names[[1L]]) {
   task <- list2env(list(
     code = code, label = code_label(code), env = env, inputs = inputs,
-    needs_own_env = needs_own_env(code), runner = runner
+    uses_foreach = uses_foreach(code), runner = runner
   ))
   # Compiling is slow, and code that runs once at top level does not need it:
   # there R compiles each loop as it comes to it.
@@ -71,7 +71,7 @@ run_first <- function(recorder, task, group, keeps_value = FALSE) {
 
 # Whether the clock must stop between repeats, to set each one up.
 repeats_singly <- function(task) {
-  task$needs_own_env || length(task$inputs$private) > 0L
+  task$uses_foreach || length(task$inputs$private) > 0L
 }
 
 # Silent repeats, until either limit is reached, or just one if they must come
@@ -84,6 +84,7 @@ run_repeats <- function(recorder, task, group, runs, seconds) {
   if (job$is.repeat) {
     silently(run_stretch(recorder, task, group, job))
   } else {
+    recorder$copies_inputs <- TRUE
     with_repeat_env(task, function(env) {
       job$env <- env
       silently(run_stretch(recorder, task, group, job))

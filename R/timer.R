@@ -107,6 +107,12 @@ weigh_timer_samples <- function(x, recorder, remainder) {
   stretch <- timer_stretches(x, recorder)
   samples <- take_rows(x$samples, !is.na(stretch))
   stretch <- stretch[!is.na(stretch)]
+  # A stretch's first sample also has the growth from before it began.
+  if (isTRUE(recorder$copies_inputs)) {
+    for (name in intersect(sample_amounts, names(samples))) {
+      samples[[name]][!duplicated(stretch)] <- 0
+    }
+  }
   samples$group <- as.integer(stretches$group[stretch])
   samples$run <- spread_over_runs(stretch, stretches)
   x <- add_marker_stacks(x, c(remainder %||% "<not sampled>", "<waiting>"))

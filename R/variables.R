@@ -34,8 +34,8 @@ used_variables <- function(code, kinds) {
 
 assigning_calls <- c("<-", "=", "for")
 
-# Each use of a variable, in order and by name: "read", "test" in the condition
-# of an `if`, "assign", or "replace" for an assignment to a part of it.
+# Each use of a variable, in order and by name: "read", "test" as the guard of
+# a cache, "assign", or "replace" for an assignment to a part of it.
 variable_uses <- function(code) {
   names <- kinds <- character()
   pending <- list(code)
@@ -45,7 +45,7 @@ variable_uses <- function(code) {
       parts <- rev(evaluated_parts(pending[[top]]))
       pending[top - 1L + seq_along(parts)] <- parts
       top <- top + length(parts)
-    } else if (is.name(pending[[top]]) || inherits(pending[[top]], "use")) {
+    } else if (inherits(pending[[top]], c("name", "proftree_use"))) {
       names[[length(names) + 1L]] <- as.character(pending[[top]])
       kinds[[length(names)]] <- attr(pending[[top]], "kind") %||% "read"
     }
@@ -55,7 +55,7 @@ variable_uses <- function(code) {
 }
 
 new_use <- function(name, kind) {
-  structure(name, class = "use", kind = kind)
+  structure(name, class = "proftree_use", kind = kind)
 }
 
 # A call's parts in the order of their use. Names that are not merely read are
@@ -72,13 +72,21 @@ evaluated_parts <- function(call) {
   if (!head %in% c("if", assigning_calls) || length(parts) < 3L) {
     return(parts)
   }
-  names <- all.vars(parts[[2L]])
   if (head == "if") {
-    return(c(lapply(names, new_use, "test"), parts))
+    return(c(lapply(cache_guard(parts[[2L]]), new_use, "test"), parts))
   }
   # Assigning to a part of a variable reads the rest of it.
   replaced <- if (is.call(parts[[2L]])) parts[2L]
   kind <- if (is.null(replaced)) "assign" else "replace"
-  target <- lapply(utils::head(names, 1L), new_use, kind)
+  target <- lapply(utils::head(all.vars(parts[[2L]]), 1L), new_use, kind)
   c(parts[3L], replaced, target, parts[-(1:3)])
+}
+
+# The `x` in a condition such as `x`, `!x` or `is.null(x$y)`.
+cache_guard <- function(condition) {
+  is_guard <- all(
+    all.names(condition) %in%
+      c(all.vars(condition), "!", "(", "$", "is.null", "is.na")
+  )
+  if (is_guard) utils::head(all.vars(condition), 1L)
 }

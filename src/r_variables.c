@@ -46,20 +46,76 @@ static SEXP ffi_is_lazy(SEXP env, SEXP name) {
                           value_if_settled(env, as_symbol(name)) == NULL);
 }
 
-// Whether R would change a part of this variable in place. Only C can ask
-// without adding a reference.
-static SEXP ffi_is_unshared(SEXP env, SEXP name) {
-  SEXP value = ffi_settled_value(env, name);
-  return Rf_ScalarLogical(value != R_NilValue && !MAYBE_SHARED(value));
+// Lists are followed no deeper, which bounds the recursion.
+enum { DEEPEST_LIST = 8 };
+
+static bool is_plain_list(SEXP value) {
+  return TYPEOF(value) == VECSXP && !ALTREP(value);
+}
+
+// Whether R would change it in place. A data.table is changed by reference, and
+// a copy of one would be broken.
+static bool is_unshared(SEXP value, int depth) {
+  return depth <= DEEPEST_LIST && !MAYBE_SHARED(value) &&
+         (Rf_isVectorAtomic(value) || is_plain_list(value)) &&
+         !Rf_inherits(value, "data.table");
+}
+
+typedef struct {
+  bool only_unshared;
+  double limit;
+  double bytes;
+} size_count;
+
+static void count_bytes(size_count *self, SEXP value, int depth) {
+  if (self->only_unshared ? !is_unshared(value, depth)
+                          : depth > DEEPEST_LIST || !Rf_isVector(value)) {
+    return;
+  }
+  const int type = (int)TYPEOF(value);
+  const double each = type == RAWSXP                       ? 1
+                      : (type == INTSXP || type == LGLSXP) ? 4
+                                                           : 8;
+  self->bytes += each * (double)XLENGTH(value);
+  for (R_xlen_t i = 0;
+       is_plain_list(value) && i < XLENGTH(value) && self->bytes <= self->limit;
+       i++) {
+    count_bytes(self, VECTOR_ELT(value, i), depth + 1);
+  }
+}
+
+// Only C can look at a value without sharing it.
+static SEXP ffi_variable_bytes(SEXP env, SEXP name, SEXP only_unshared,
+                               SEXP limit) {
+  size_count count = {Rf_asLogical(only_unshared) == 1, Rf_asReal(limit), 0};
+  count_bytes(&count, ffi_settled_value(env, name), 0);
+  return Rf_ScalarReal(count.bytes);
+}
+
+// What is shared stays so, since R would copy that too on a change.
+static SEXP copy_unshared(SEXP value, int depth) {
+  if (!is_unshared(value, depth)) {
+    return value;
+  }
+  if (!is_plain_list(value)) {
+    return Rf_duplicate(value);
+  }
+  SEXP copy = PROTECT(Rf_allocVector(VECSXP, XLENGTH(value)));
+  for (R_xlen_t i = 0; i < XLENGTH(value); i++) {
+    SET_VECTOR_ELT(copy, i, copy_unshared(VECTOR_ELT(value, i), depth + 1));
+  }
+  SHALLOW_DUPLICATE_ATTRIB(copy, value);
+  UNPROTECT(1);
+  return copy;
 }
 
 static SEXP ffi_copy_variable(SEXP from, SEXP name, SEXP to) {
-  SEXP copy = PROTECT(Rf_duplicate(ffi_settled_value(from, name)));
+  SEXP copy = PROTECT(copy_unshared(ffi_settled_value(from, name), 0));
   Rf_defineVar(as_symbol(name), copy, to);
   UNPROTECT(1);
   return R_NilValue;
 }
 
 const R_CallMethodDef variables_routines[] = {
-    ROUTINE(settled_value, 2), ROUTINE(is_lazy, 2), ROUTINE(is_unshared, 2),
+    ROUTINE(settled_value, 2), ROUTINE(is_lazy, 2), ROUTINE(variable_bytes, 4),
     ROUTINE(copy_variable, 3), END_OF_ROUTINES};

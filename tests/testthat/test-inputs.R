@@ -81,15 +81,49 @@ test_that("a change in place is charged a copy only where it makes one", {
   expect_gt(prof_info(prof_tree(x[1L] <- 3, times = 3))$alloc, 8e6)
 })
 
+test_that("a held copy shares what the original shares, and is let go", {
+  env <- new.env()
+  evalq(envir = env, {
+    shared <- numeric(1000)
+    parts <- list(shared, shared, numeric(10), list(integer(5)))
+    deep <- Reduce(list, 1:1e5)
+  })
+  expect_identical(variable_bytes("parts", env), c(parts = 16140))
+  expect_identical(variable_bytes("parts", env, TRUE), c(parts = 140))
+  expect_lt(variable_bytes("deep", env), 1000)
+  inputs <- hold_inputs("parts", alist(parts[[1]] <- 0), env)
+  expect_identical(variable_bytes("parts", inputs$env, TRUE), c(parts = 140))
+  expect_identical(inputs$env$parts, env$parts)
+
+  x <- numeric(10)
+  prof_tree(if (length(x) == 0L) x <- 0, times = 2)
+  expect_identical(variable_bytes("x", environment(), TRUE), c(x = 80))
+})
+
+test_samplers("the copies for repeats are in no figure", {
+  x <- numeric(1e6)
+  profile <- prof_tree(x[1L] <- length(Sys.sleep(0.02)), times = 10)
+  expect_false(isTRUE(prof_info(profile)$alloc > 2e6))
+})
+
+test_that("only a plain test of a variable guards a cache", {
+  expect_length(uncached_inputs(quote(if (!done) done <- TRUE)), 0L)
+  expect_length(uncached_inputs(quote(if (is.null(s$a)) s$a <- 1)), 0L)
+  expect_identical(uncached_inputs(quote(if (x[i] < 5) x[i] <- 0)), "x")
+})
+
 test_that("code whose inputs cannot be held runs once, unless asked", {
-  f <- function(y, n = length(y)) {
-    prof_tree(target.time = 60, {
+  f <- function(times, n = length(y)) {
+    y <- 1
+    prof_tree(target.time = 60, times = times, {
       y <- c(y, 0)
       n <- n + 1
     })
     n
   }
-  expect_message(n <- f(1), "\"n\"", class = "proftree_message_once")
+  expect_message(n <- f(NULL), "\"n\"", class = "proftree_message_once")
+  expect_identical(n, 3)
+  expect_message(n <- f(3), "\"n\"", class = "proftree_message_inputs")
   expect_identical(n, 3)
   large <- seq_len(1e8)
   expect_message(

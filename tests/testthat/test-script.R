@@ -115,7 +115,7 @@ test_that("a statement's value is not left shared", {
   capture.output(run_script(env = env, c(
     "if (TRUE) a <- c(1, 2)", "b <- c(1, 2)", "invisible(b)"
   )))
-  expect_true(.Call(C_is_unshared, env, "a") && .Call(C_is_unshared, env, "b"))
+  expect_identical(variable_bytes(c("a", "b"), env, TRUE), c(a = 16, b = 16))
 })
 
 test_that("a print method is called as at top level, under no frame of ours", {
