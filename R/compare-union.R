@@ -56,57 +56,6 @@ gather_collections <- function(x, is_shown) {
   x
 }
 
-# The names that stand for one function: a vector for each profile.
-renamed_functions <- function(profiles) {
-  names <- lapply(profiles, function(x) x$functions$name)
-  own <- Map(function(own, other) own[!own %in% other], names, rev(names))
-  if (any(lengths(own) == 0L)) {
-    return(list(character(), character()))
-  }
-  tops <- Map(intersect, lapply(profiles, top_function), own)
-  if (any(lengths(tops) == 0L)) {
-    tops <- list(character(), character())
-  }
-  Map(c, tops, moved_functions(Map(setdiff, own, tops)))
-}
-
-# The function that a version is one call to, unless it is one of base R's.
-top_function <- function(x) {
-  parent <- x$stacks$parent
-  self <- sum_groups(x$samples$duration, x$samples$stack, length(parent))
-  fun <- x$frames$fun[x$stacks$frame]
-  callers <- c(0L, nearest_flagged(parent, !is.na(fun)))[parent + 1L]
-  tops <- which(callers == 0L & !is.na(fun))
-  top <- sum_by(sum_below(parent, self)[tops], fun[tops])
-  name <- x$functions$name[top$key]
-  total <- top$sum * !startsWith(name, "<")
-  setdiff(name[total > 0.9 * sum(total)], names(baseenv()))
-}
-
-# A function with no name of its own is known by its place, as in
-# `function (a.R:3)`. Those that alone differ only in that are taken as one.
-moved_functions <- function(names) {
-  place <- " [(][^()]*:[0-9]+[)]$"
-  names <- lapply(names, grep, pattern = place, perl = TRUE, value = TRUE)
-  stems <- lapply(names, sub, pattern = place, replacement = "")
-  sole <- lapply(stems, function(stem) setdiff(stem, stem[duplicated(stem)]))
-  shared <- intersect(sole[[1L]], sole[[2L]])
-  Map(function(name, stem) name[match(shared, stem)], names, stems)
-}
-
-paired_names <- function(pairs) {
-  paste(pairs[[1L]], "->", pairs[[2L]], recycle0 = TRUE)
-}
-
-rename_functions <- function(x, names, pairs) {
-  x$functions$name <- swap_names(x$functions$name, names, paired_names(pairs))
-  x
-}
-
-swap_names <- function(name, from, to) {
-  if (length(from) == 0L) name else to[match(name, from)] %else% name
-}
-
 # Numbers the functions of a tree, the workers' apart. A root's own time counts
 # as a function too. Returns each one's first `row`, each tree row's `key`, the
 # `roots`, and `outer`: the key where a row's total counts for its function,

@@ -121,7 +121,7 @@ full_names <- function(x, names) {
     return(names)
   }
   all <- x$functions$name
-  short <- sub("^[[:alnum:].]+:::?| [(].*:[0-9]+[)]$", "", all, perl = TRUE)
+  short <- sub("^[[:alnum:].]+:::?", "", without_place(all), perl = TRUE)
   marked <- mark_native(all, x$functions$library)
   unique(c(names, all[short %in% absent | marked %in% absent]))
 }

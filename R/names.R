@@ -82,6 +82,17 @@ shown_names <- function(x, funs, calls) {
   name
 }
 
+place_pattern <- " [(].*:[0-9]{1,9}[)]$"
+
+# Those of the names that shown_names() gave a place.
+placed_names <- function(names) {
+  grep(place_pattern, names[endsWith(names, ")")], perl = TRUE, value = TRUE)
+}
+
+without_place <- function(names) {
+  sub(place_pattern, "", names, perl = TRUE)
+}
+
 # The file's name, or the whole path if another file has that name.
 file_labels <- function(paths) {
   short <- sub(".*[/\\\\]", "", paths)

@@ -128,7 +128,7 @@ log_frames <- function(x) {
 # The positions of the names that we made, written with this for a space.
 with_spaces_of_ours <- function(names, space) {
   rows <- which(endsWith(names, ")") | endsWith(names, ">"))
-  pattern <- "^<(deep stack|not sampled)>$| [(].*:[0-9]+[)]$"
+  pattern <- paste0("^<(deep stack|not sampled)>$|", place_pattern)
   rows[grepl(gsub(" ", space, pattern), names[rows], perl = TRUE)]
 }
 
