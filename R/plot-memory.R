@@ -51,6 +51,10 @@ heap_samples <- function(x) {
   if (is.unsorted(samples$lane)) {
     samples <- take_rows(samples, order(samples$lane, method = "radix"))
   }
+  # A `piece` is a stretch of one lane from which no sample was removed.
+  last_end <- c(-Inf, samples$end)[seq_along(samples$end)]
+  is_gap <- samples$end - samples$length > last_end + shortest_gap
+  samples$piece <- cumsum(is_gap | !duplicated(samples$lane))
   samples
 }
 
@@ -58,11 +62,11 @@ heap_samples <- function(x) {
 # its own unless a sample just caught R collecting.
 collection_rows <- function(samples) {
   is_gc <- samples$is.gc
-  lane <- samples$lane
+  piece <- samples$piece
   caught <- which(is_gc)
-  goes_on <- is_gc[caught + 1L] & lane[caught + 1L] == lane[caught]
-  fell <- which(samples$heap < c(0, samples$heap)[seq_along(lane)])
-  is_own <- !is_gc[fell] & !is_gc[fell - 1L] & lane[fell] == lane[fell - 1L]
+  goes_on <- is_gc[caught + 1L] & piece[caught + 1L] == piece[caught]
+  fell <- which(samples$heap < c(0, samples$heap)[seq_along(piece)])
+  is_own <- !is_gc[fell] & !is_gc[fell - 1L] & piece[fell] == piece[fell - 1L]
   c(caught[!is_true(goes_on)], fell[is_own])
 }
 
@@ -88,21 +92,25 @@ draw_heap <- function(slices, name, scale, xlim, peak, bottom, height) {
   strip <- min(0.16 * scale, height / 4)
   to_y <- function(bytes) bottom + bytes / peak * (height - 1.5 * strip)
   ticks <- axis_ticks(c(0, peak), byte_units, min(5, height / scale / 0.5))
-  x <- as.vector(rbind(slices$xmin, slices$xmax))
+  # The outline drops to the floor across a gap that is wide enough to see.
+  is_cut <- c(slices$xmin[-1L], Inf) - slices$xmax > diff(xlim) / 500
+  is_start <- c(TRUE, is_cut[-length(is_cut)])
+  is_corner <- rbind(is_start, TRUE, TRUE, is_cut)
+  x <- rbind(slices$xmin, slices$xmin, slices$xmax, slices$xmax)[is_corner]
   tops <- lapply(slices[c("vectors", "ymax")], function(level) {
-    to_y(rep(level, each = 2L))
+    rbind(0, level, level, 0)[is_corner]
   })
   for (layer in 2:1) {
     graphics::polygon(
-      c(x[[1L]], x, x[[length(x)]]), c(bottom, tops[[layer]], bottom),
-      col = heap_colours[[layer]], border = NA
+      x, to_y(tops[[layer]]), col = heap_colours[[layer]], border = NA
     )
   }
   graphics::segments(
     xlim[[1L]], to_y(ticks), xlim[[2L]], to_y(ticks),
     col = "#F2F2F2", lwd = 0.7
   )
-  graphics::lines(x, tops$ymax, col = "#59524A", lwd = 0.8)
+  edge <- to_y(replace(tops$ymax, tops$ymax == 0, NA))
+  graphics::lines(x, edge, col = "#59524A", lwd = 0.8)
   draw_collections(slices$xmax[slices$collections > 0L], to_y(peak), strip)
   if (height > 0.4 * scale) {
     gap <- graphics::xinch(0.06 * scale)
