@@ -40,13 +40,16 @@ frame_clues <- function(x, outline, lines, key) {
   is_base <- label %in% c(block_runners, base_names)
   is_open <- grepl(placeholder_pattern, label, perl = TRUE) |
     (label %in% setdiff(outline$formals, funs$name) & !is_base)
-  is_unfamiliar <- !is_open & !is_base & !label %in% funs$name &
-    !grepl("::", label, fixed = TRUE)
+  # An argument may hide the function that has its name.
+  is_argument <- label %in% outline$formals
+  is_unfamiliar <- !is_open & !grepl("::", label, fixed = TRUE) &
+    (is_argument | !is_base & !label %in% funs$name)
   first <- lines$first[key]
   first_if <- function(holds) replace(first, !is_true(holds[x$frames$fun]), NA)
   clues <- list(
     functions = c(funs, list(origin = seq_along(funs$line))),
     is_open = is_open,
+    is_argument = is_argument,
     named = named_at(lines$present, funs, key, own, x$frames$fun),
     first = first,
     again = lines$again[key] %else% self_passing(x, first_if(is_open), funs),
@@ -150,7 +153,10 @@ identify_calls <- function(x, calls, clues) {
     follow(calls$context, function(is_named) is_named | !is_sourceless) %else%
     clue("named") %else% if_open("shared")
   # Code without source may have a function of its own by that name.
-  is_foreign <- is_sourceless & !is.na(calls$caller) & is.na(calls$caller_key)
+  is_foreign <- is_sourceless & (
+    !is.na(calls$caller) & is.na(calls$caller_key) |
+      clues$is_argument[calls$label]
+  )
   fun <- fun %else% follow(calls$label, function(is_named) {
     !is_foreign & !calls$is_method & (is_named | !clues$is_open[calls$label])
   })

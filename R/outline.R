@@ -6,7 +6,7 @@
 #             `generic`, for an S4 method
 # statements  `line`; `owner`, the function that it is in, or 0; and whether it
 #             is `lazy`: in an argument, so that another frame evaluates it
-# formals     the names of all the functions' arguments
+# formals     the names of all the functions' arguments, and of loops' variables
 #
 # C also gives `receivers`: the `call` that each function is passed to, or NULL,
 # and its `callee`.

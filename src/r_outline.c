@@ -249,6 +249,9 @@ static SEXP run_outliner(void *data) {
                line_of(nth(next.call, 3), LAST_LINE) != NA_INTEGER) {
       visit_function(self, next);
     } else {
+      if (is_call_to(next.call, Rf_install("for"))) {
+        check_push(VECTOR_PUSH(self->formals, last_name(nth(next.call, 1))));
+      }
       visit_arguments(self, next, kind);
     }
   }

@@ -204,3 +204,21 @@ test_that("the compiler's functions do not clash with the user's", {
   )
   expect_identical(paths, c("h", "h > <compile>"))
 })
+
+test_that("an argument that hides a function is not taken for it", {
+  source <- c(
+    "score <- function(x) {", "  spin(1)", "}", # 1 to 3
+    "other <- function(x) {", "  spin(2)", "}", # 4 to 6
+    "run <- function(score, transform) {", # 7
+    "  score(1)", "  transform(1)", "  for (run in steps) run()", "}"
+  )
+  paths <- c("run:8 > score:5", "run:9 > transform:5", "run:10 > run:5")
+  expect_identical(
+    by_path(profile_at(c("score:2", paths), local_source(source))),
+    c(run = 3, "run > other" = 3, score = 1)
+  )
+  expect_setequal(
+    named_paths(source, c("score:2", "run:8 > score > spin")),
+    c("score (a.R:1)", "run", "run > score", "run > score > spin")
+  )
+})
