@@ -30,7 +30,8 @@
 #' [as.data.frame()][prof_tables], [prof_functions()], [prof_calls()] and
 #' [prof_lines()]. Selecting a box shows the line that called it, and adds a
 #' column with each line's share of that call path alone. Pointing at a line
-#' lights up the boxes that ran from it.
+#' lights up the boxes that ran from it. With workers, the last three show the
+#' main process or the workers, whichever the graph is in.
 #'
 #' @section Mouse and keyboard:
 #' | Action | Mouse | Key |

@@ -53,7 +53,8 @@ runs.
 \link[=prof_tables]{as.data.frame()}, \code{\link[=prof_functions]{prof_functions()}}, \code{\link[=prof_calls]{prof_calls()}} and
 \code{\link[=prof_lines]{prof_lines()}}. Selecting a box shows the line that called it, and adds a
 column with each line's share of that call path alone. Pointing at a line
-lights up the boxes that ran from it.
+lights up the boxes that ran from it. With workers, the last three show the
+main process or the workers, whichever the graph is in.
 }
 
 \section{Mouse and keyboard}{

@@ -55,6 +55,9 @@ async function compareTree(viewer, tree, headings = TIME) {
   );
 }
 
+/** @param {Row} row */
+const isMain = (row) => !row.worker;
+
 /**
  * @param {Driver} viewer
  * @param {Row[]} functions
@@ -65,7 +68,7 @@ async function compareFunctions(viewer, functions, headings = TIME) {
   const rows = await viewer.rows("Functions");
   compare(
     new Map(rows.map((row) => [row.last.text, row])),
-    new Map(functions.map((row) => [row.name, row])),
+    new Map(functions.filter(isMain).map((row) => [row.name, row])),
     headings,
   );
 }
@@ -85,13 +88,27 @@ for (const name of ["recorded", "focused", "known", "workers", "odd"]) {
     for (const [view, switches] of FOLDINGS) {
       await viewer.click(...switches);
       await compareTree(viewer, views[view].tree);
+      await viewer.press("Escape");
       await compareFunctions(viewer, views[view].functions);
     }
     await viewer.click("Collapse recursion", "Bottom up");
     await compareTree(viewer, views.folded.inverted);
+    await viewer.press("Escape");
     await compareFunctions(viewer, views.folded.functions);
   });
 }
+
+test("the flat tables show the workers when the graph does", async (t) => {
+  const viewer = await openViewer(t, "workers");
+  const { functions } = expected("workers").folded;
+  await viewer.click("Workers");
+  await compareFunctions(
+    viewer,
+    functions
+      .filter((row) => row.worker)
+      .map((row) => ({ ...row, worker: false })),
+  );
+});
 
 test("each measure", async (t) => {
   const viewer = await openViewer(t, "recorded");

@@ -32,6 +32,7 @@ export class App {
       range: null,
       version: 1,
       zoom: 0,
+      branch: 0,
       node: -1,
       fun: -1,
       place: 0,
@@ -45,6 +46,7 @@ export class App {
       (root) => this.scene.weight()[root] > 0,
     );
     this.state.zoom = this.homeNode();
+    this.followZoom();
     /** @type {{zoom: number, range: Range | null}[]} */
     this.history = [];
     this.pointedPlace = 0;
@@ -71,7 +73,16 @@ export class App {
       state.node = matchingNode(state.node, before, after);
       if (state.node >= 0) state.fun = after.fun[state.node];
     }
+    this.followZoom();
     this.redraw(isMoving);
+  }
+
+  // Workers' time is never added to the main process's, so the tables of
+  // functions, calls and lines show the branch that the graph is in.
+  followZoom() {
+    const { state } = this;
+    state.branch = this.scene.calls.tree.rootIndex(state.zoom);
+    this.scene = this.model.scene(state);
   }
 
   homeNode() {

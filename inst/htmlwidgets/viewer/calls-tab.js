@@ -35,7 +35,7 @@ export class CallsTab {
     const { callers, callees } = this.sums(scene, fun);
     const whole = fun
       ? scene.byFunction(state.measure).total[fun]
-      : scene.weight()[0];
+      : scene.branchWeight();
     const name = model.names[fun];
     /** @type {(table: Table, title: string, sums: Float64Array, empty: string) => void} */
     const show = (table, title, sums, empty) => {

@@ -23,7 +23,7 @@ function listFacts(facts) {
 function nodeFacts({ scene }, node) {
   const fun = scene.calls.fun[node];
   const [main, ...rest] = scene.pathFacts(node);
-  return [main, ...(fun ? scene.functionFacts(fun) : []), ...rest];
+  return [main, ...(fun ? scene.functionFacts(fun, node) : []), ...rest];
 }
 
 /**

@@ -1,5 +1,4 @@
 // The table of functions, sorted by any column and narrowed by the search.
-import { div } from "./dom.js";
 import { rememberLast } from "./memo.js";
 import { functionColumn } from "./table-columns.js";
 import { Table } from "./table.js";
@@ -19,8 +18,6 @@ export class FunctionsTab {
       sort: (title) => this.sortBy(title),
     });
     this.element = this.table.element;
-    const isPooled = app.model.profile?.lanes.some((lane) => lane.isWorker);
-    this.tools = div("tools muted", isPooled && "Main process and workers");
     this.sorted = rememberLast(
       (/** @type {Scene} */ scene, /** @type {this["order"]} */ order) =>
         this.sort(scene, order),

@@ -44,7 +44,7 @@ export function hottestPlace(byPlace) {
 export function linesUnder(scene, isChosen) {
   const { tree, nodeOf } = scene.calls;
   const isUnder = tree.inherit(tree.parent.map((_, at) => +isChosen(at)));
-  const byStack = scene.byStack(scene.measure);
+  const byStack = scene.inBranch(scene.measure);
   return scene.sumLines(byStack.map((sum, at) => sum * isUnder[nodeOf[at]]));
 }
 

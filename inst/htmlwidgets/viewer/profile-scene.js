@@ -63,11 +63,12 @@ export function profileModel(columns) {
         state.inverted && state.view !== "timeline",
         state.measure,
         state.range,
+        state.branch,
       ),
   };
 }
 
-/** @typedef {[string, boolean, Measure, Range | null]} SceneChoices */
+/** @typedef {[string, boolean, Measure, Range | null, number]} SceneChoices */
 
 /** @implements {Scene} */
 export class ProfileScene {
@@ -77,22 +78,29 @@ export class ProfileScene {
    * @param {boolean} isInverted
    * @param {Measure} measure
    * @param {Range | null} range
+   * @param {number} branch Whose functions, calls and lines are summed.
    */
-  constructor(profile, folding, isInverted, measure, range) {
+  constructor(profile, folding, isInverted, measure, range, branch) {
     this.profile = profile;
     this.folding = folding;
     this.measure = measure;
+    this.branch = branch;
     this.perRun = profile.runs === 1 || range ? "" : " per run";
     this.calls = (isInverted ? profile.inverted : profile.folded)(folding);
     this.format = formatFor(measure);
     /** @type {(measure: Measure) => Float64Array} */
     this.byStack = rememberEach((which) => profile.sumByStack(which, range));
     /** @type {(measure: Measure) => Sums} */
-    this.byPath = rememberEach((which) => this.sumInto(this.calls, which));
+    this.byPath = rememberEach((which) =>
+      sumInto(this.calls, this.byStack(which)),
+    );
+    /** @type {(branch: number) => (measure: Measure) => Sums} */
+    this.functionsOf = rememberEach((index) =>
+      rememberEach((which) => this.sumFunctions(which, index)),
+    );
+    this.byFunction = this.functionsOf(branch);
     /** @type {(measure: Measure) => Sums} */
-    this.byFunction = rememberEach((which) => this.sumFunctions(which));
-    /** @type {(measure: Measure) => Sums} */
-    this.byLine = rememberEach((which) => this.sumLines(this.byStack(which)));
+    this.byLine = rememberEach((which) => this.sumLines(this.inBranch(which)));
     this.underStack = rememberLast(
       () => profile.stacks.addUp(this.byStack(measure)).total,
     );
@@ -103,20 +111,24 @@ export class ProfileScene {
   }
 
   /**
-   * @param {import("./call-tree.js").Calls} calls
+   * By stack, with 0 for those of the other branch.
    * @param {Measure} measure
    */
-  sumInto({ tree, nodeOf }, measure) {
-    return tree.addUp(sumByKey(this.byStack(measure), nodeOf, tree.size));
+  inBranch(measure, branch = this.branch) {
+    const { tree, nodeOf } = this.calls;
+    if (tree.roots.length === 1) return this.byStack(measure);
+    const root = tree.roots[branch];
+    const isUnder = tree.inherit(tree.parent.map((_, at) => +(at === root)));
+    return this.byStack(measure).map((sum, at) => sum * isUnder[nodeOf[at]]);
   }
 
-  /** @param {Measure} measure */
-  sumFunctions(measure) {
+  /**
+   * @param {Measure} measure
+   * @param {number} branch
+   */
+  sumFunctions(measure, branch) {
     const calls = this.profile.folded(this.folding);
-    const paths =
-      calls === this.calls
-        ? this.byPath(measure)
-        : this.sumInto(calls, measure);
+    const paths = sumInto(calls, this.inBranch(measure, branch));
     const count = this.profile.names.length;
     const self = sumByKey(paths.self, calls.fun, count);
     const total = calls.tree.totalByKey(paths.total, calls.fun, count);
@@ -143,7 +155,7 @@ export class ProfileScene {
     // Collapsing would hide the calls that close a cycle.
     const calls = this.profile.folded(`${this.folding[0]}0${this.folding[2]}`);
     const { tree, fun } = calls;
-    const { total } = this.sumInto(calls, this.measure);
+    const { total } = sumInto(calls, this.inBranch(this.measure));
     const none = this.profile.names.length;
     /** @param {(caller: number, callee: number) => number} other */
     const sum = (other) => {
@@ -225,27 +237,25 @@ export class ProfileScene {
    * @param {number} fun
    * @returns {Fact[]}
    */
-  functionFacts(fun) {
-    const { total } = this.byFunction(this.measure);
+  functionFacts(fun, node = -1) {
+    const branch = node < 0 ? this.branch : this.calls.tree.rootIndex(node);
+    const { total } = this.functionsOf(branch)(this.measure);
     return [[ALL_PATHS_LABEL, this.format(total[fun])]];
   }
 
   /**
    * @param {(measure: Measure) => Sums} sums
-   * @param {((row: number) => number) | null} whole What shares are of.
+   * @param {(row: number) => number} whole What shares are of.
    * @returns {Column[]}
    */
   measureColumns(sums, whole) {
     const { total, self } = sums(this.measure);
-    const largest = Math.max(
-      ...this.calls.tree.roots.map((root) => this.weight()[root]),
-    );
     /** @param {Float64Array} values */
     const share = (values) => (/** @type {number} */ row) =>
-      values[row] / (whole ? whole(row) : largest);
+      values[row] / whole(row);
     return [
       { ...numberColumn("Total", total, this.format), bar: share(total) },
-      ...(whole ? [shareColumn(share(total))] : []),
+      shareColumn(share(total)),
       { ...numberColumn("Self", self, this.format), bar: share(self) },
       ...this.extraMeasures().map((which) => ({
         ...numberColumn(
@@ -266,24 +276,33 @@ export class ProfileScene {
     );
   }
 
+  branchWeight() {
+    return this.weight()[this.calls.tree.roots[this.branch]];
+  }
+
   /**
-   * Columns for functions or lines. These mix the main process's time with the
-   * workers', so where there are workers they are a share of nothing.
+   * Columns for functions or lines.
    * @param {(measure: Measure) => Sums} sums
    */
-  pooledColumns(sums) {
-    const hasWorkers = this.calls.tree.roots.length > 1;
-    const whole = this.weight()[0];
-    return this.measureColumns(sums, hasWorkers ? null : () => whole);
+  branchColumns(sums) {
+    return this.measureColumns(sums, () => this.branchWeight());
   }
 
   functionTable() {
     return {
       rows: positives(this.byFunction(this.measure).total),
-      columns: this.pooledColumns(this.byFunction),
+      columns: this.branchColumns(this.byFunction),
       sortBy: "Self",
     };
   }
+}
+
+/**
+ * @param {import("./call-tree.js").Calls} calls
+ * @param {Float64Array} byStack
+ */
+function sumInto({ tree, nodeOf }, byStack) {
+  return tree.addUp(sumByKey(byStack, nodeOf, tree.size));
 }
 
 /** @param {Measure} measure */

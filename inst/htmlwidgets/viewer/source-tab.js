@@ -168,7 +168,7 @@ export class SourceTab {
         : new Float64Array();
     const { text } = files[this.file];
     return [
-      ...scene.pooledColumns(scene.byLine),
+      ...scene.branchColumns(scene.byLine),
       {
         ...numberColumn("Selected", selected, scene.format),
         isOptional: true,

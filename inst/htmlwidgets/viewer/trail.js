@@ -88,7 +88,7 @@ export class Trail {
       !state.range &&
       state.fun < 0 &&
       !state.place;
-    this.branches.element.hidden = !isTree || tree.roots.length < 2;
+    this.branches.element.hidden = tree.roots.length < 2;
     this.unit.hidden = !isTree || path[0] === 0;
     this.branches.show(path[0] === 0 ? "0" : "1");
     setContent(

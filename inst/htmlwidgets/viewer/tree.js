@@ -38,6 +38,14 @@ export class Tree {
   }
 
   /**
+   * Which of the roots a node is under.
+   * @param {number} node
+   */
+  rootIndex(node) {
+    return this.roots.length > 1 ? this.roots.indexOf(this.path(node)[0]) : 0;
+  }
+
+  /**
    * The children that have any weight, heaviest first.
    * @param {number} node
    * @param {Float64Array} weight

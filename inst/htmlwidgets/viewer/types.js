@@ -18,6 +18,7 @@
  * @property {Range | null} range
  * @property {number} version Which version a comparison shows beside the first.
  * @property {number} zoom The node at the top of the graph.
+ * @property {number} branch The root that it is under: 1 for the workers'.
  * @property {number} node The selected node, or -1.
  * @property {number} fun The selected function, or -1.
  * @property {number} place The selected line, or 0.
@@ -50,7 +51,7 @@
  * @property {(node: number) => Kind} kind
  * @property {(node: number) => number} waitShare The part that it waited itself.
  * @property {(node: number) => Fact[]} pathFacts
- * @property {(fun: number) => Fact[]} functionFacts
+ * @property {(fun: number, node?: number) => Fact[]} functionFacts
  * @property {() => Column[]} pathColumns Its rows are nodes.
  * @property {() => {rows: number[], columns: Column[], sortBy: string}} functionTable
  */
