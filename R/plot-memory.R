@@ -51,10 +51,21 @@ heap_samples <- function(x) {
   if (is.unsorted(samples$lane)) {
     samples <- take_rows(samples, order(samples$lane, method = "radix"))
   }
-  # A `piece` is a stretch of one lane from which no sample was removed.
-  last_end <- c(-Inf, samples$end)[seq_along(samples$end)]
-  is_gap <- samples$end - samples$length > last_end + shortest_gap
-  samples$piece <- cumsum(is_gap | !duplicated(samples$lane))
+  add_pieces(samples)
+}
+
+# A `piece` is a stretch of one lane from which no sample was removed. A row
+# that only records an allocation lies within the sample after it, and takes
+# its part of that `length`.
+add_pieces <- function(samples) {
+  shift <- samples$lane * (max(0, samples$end) + 1)
+  end <- samples$end + shift
+  start <- rev(cummin(rev(end - samples$length)))
+  last_end <- c(-Inf, end)[seq_along(end)]
+  samples$piece <- cumsum(start > last_end + shortest_gap)
+  if (min(1, samples$length) == 0) {
+    samples$length <- pmax(end - pmax(start, last_end), 0)
+  }
   samples
 }
 

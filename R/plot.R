@@ -19,7 +19,7 @@
 #' its edge as long as its waiting. Garbage collection is dark, and a native
 #' function is in italics with its library. Workers are drawn apart from the
 #' main process, on the same scale: together in an icicle, and in a lane each
-#' over time.
+#' over time. In CPU time, each lane has its own clock, which starts at 0.
 #'
 #' @param x A profile.
 #' @param type The kind of chart.

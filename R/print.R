@@ -17,7 +17,7 @@
 #' | `a ... b` | The same, with calls between them left out |
 #' | `b ...` | What `b` calls is left out |
 #' | `... 5 more` | All else under the parent row, including within chains |
-#' | `f (26 deep)` | A recursion, and the most times it was on the stack |
+#' | `f (26 deep)` | A recursion, and the most times that it went round |
 #' | `dgemm_ [libblas.so]` | A native function and its library |
 #' | `jobs.R:10` | The hottest call site; in a chain, the innermost one |
 #' | `+20` | Levels of indentation that did not fit |

@@ -65,7 +65,7 @@ A box that is over 90\% waiting is hatched, and any other has a strip along
 its edge as long as its waiting. Garbage collection is dark, and a native
 function is in italics with its library. Workers are drawn apart from the
 main process, on the same scale: together in an icicle, and in a lane each
-over time.
+over time. In CPU time, each lane has its own clock, which starts at 0.
 }
 \examples{
 p <- prof_tree(times = 1, {

@@ -63,7 +63,7 @@ unit that all times share.\tabular{ll}{
    \verb{a ... b} \tab The same, with calls between them left out \cr
    \verb{b ...} \tab What \code{b} calls is left out \cr
    \verb{... 5 more} \tab All else under the parent row, including within chains \cr
-   \verb{f (26 deep)} \tab A recursion, and the most times it was on the stack \cr
+   \verb{f (26 deep)} \tab A recursion, and the most times that it went round \cr
    \code{dgemm_ [libblas.so]} \tab A native function and its library \cr
    \code{jobs.R:10} \tab The hottest call site; in a chain, the innermost one \cr
    \code{+20} \tab Levels of indentation that did not fit \cr

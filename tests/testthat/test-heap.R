@@ -36,3 +36,13 @@ test_that("levels stay between zero and the truth, and never invent a rise", {
     expect_true(all(diff(closed) <= kept$alloc[-1L]))
   }
 })
+
+test_that("a fall across removed samples is drawn as no collection", {
+  x <- heap_profile(c(50L, 60L, 9L, 10L, 2L), c("a", "a", "b", "a", "a"))
+  withr::local_pdf(NULL)
+  slices <- plot(prof_filter(x, drop = "b"), "memory")
+  expect_identical(slices$collections, c(0L, 0L, 0L, 1L))
+  x$samples$duration[3:4] <- c(0, 0.04)
+  slices <- plot(x, "memory")
+  expect_equal(slices$xmin[-1L], slices$xmax[-5L])
+})
