@@ -1,5 +1,20 @@
 # Finds the functions that two profiles know by different names.
 
+# Where only one S4 method ran, it has its generic's name. If that is so in the
+# `other` profile, this gives that name to all the generic's methods in `x`.
+fold_lone_methods <- function(x, other) {
+  methods <- function(names) grep(",", names, fixed = TRUE)
+  generics <- function(names) sub(",.*", "", names)
+  theirs <- other$functions$name
+  rows <- methods(x$functions$name)
+  generic <- generics(x$functions$name[rows])
+  if (length(rows) > 0L) {
+    is_lone <- generic %in% setdiff(theirs, generics(theirs[methods(theirs)]))
+    x$functions$name[rows[is_lone]] <- generic[is_lone]
+  }
+  x
+}
+
 # The names that stand for one function: a vector for each profile.
 renamed_functions <- function(profiles) {
   by_source <- same_source(profiles)

@@ -14,6 +14,7 @@ unite_profiles <- function(profiles) {
     x$samples <- list(stack = x$samples$stack, duration = side$time)
     gather_collections(x, has_gc)
   }, unname(profiles), sides)
+  profiles <- Map(fold_lone_methods, profiles, rev(profiles))
   pairs <- renamed_functions(profiles)
   # Folding merges equal stacks, once their functions are the same.
   both <- merge_functions(

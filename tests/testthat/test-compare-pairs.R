@@ -37,3 +37,12 @@ test_that("a place may be in an older version of a file", {
     list("h (m.R (version 1):1)", "h (m.R:7)")
   )
 })
+
+test_that("an S4 method is followed when it becomes the only one", {
+  old <- profile_of(
+    "gen > standardGeneric > gen,a > f" = 300,
+    "gen > standardGeneric > gen,b > g" = 50
+  )
+  new <- profile_of("gen > standardGeneric > gen > f" = 300)
+  expect_setequal(changed_functions(old, new), c("<whole>", "gen", "g"))
+})
