@@ -74,10 +74,6 @@ new_loan <- function(code, env) {
   }
 }
 
-has_head <- function(code, names) {
-  is.call(code) && is.name(code[[1L]]) && as.character(code[[1L]]) %in% names
-}
-
 # What the profiled code has assigned since then stays.
 end_loans <- function(loans) {
   for (loan in loans) {

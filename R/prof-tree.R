@@ -16,12 +16,12 @@
 #' repeat is silent and has a fresh child environment, and `.Random.seed` is put
 #' back afterwards. Code with a loop in it is compiled, as R does at top level.
 #'
-#' Repeats do the same work as the first run. A variable that the code reads and
-#' then assigns, as in `x <- sort(x)`, has its value from before, whatever `<<-`
-#' does to the original. A cache, as in `if (is.null(fit)) fit <- f()`, stays
-#' filled. A variable of 100 kB or more that is changed in place, as by
-#' `x[i] <- 0`, is copied before each repeat, outside the clock. Stopping the
-#' clock adds about 10 microseconds to each.
+#' Repeats do the same work as the first run. A variable that the code itself
+#' reads and then assigns, as in `x <- sort(x)`, has its value from before,
+#' whatever `<<-` does to the original. A cache, as in
+#' `if (is.null(fit)) fit <- f()`, stays filled. A variable of 100 kB or more
+#' that is changed in place, as by `x[i] <- 0`, is copied before each repeat,
+#' outside the clock. Stopping the clock adds about 10 microseconds to each.
 #'
 #' What is kept counts in the peak heap. If it is over 100 MB, or is an argument
 #' that was not evaluated yet, the code runs once unless you give `times`. Such

@@ -5,12 +5,16 @@
 new_task <- function(code, env, inputs, settings, runner = runner_names[[1L]]) {
   task <- list2env(list(
     code = code, label = code_label(code), env = env, inputs = inputs,
-    uses_foreach = uses_foreach(code), runner = runner
+    runner = runner
   ))
   # Compiling is slow, and code that runs once at top level does not need it:
   # there R compiles each loop as it comes to it.
   delayedAssign(
     "repeated", if (settings$torture) code else compile_loops(code, env),
+    assign.env = task
+  )
+  delayedAssign(
+    "repeat_env", with_foreach_exports(code, env, inputs$env),
     assign.env = task
   )
   task$first <- if (identical(env, globalenv())) code else task$repeated
@@ -22,7 +26,8 @@ new_task <- function(code, env, inputs, settings, runner = runner_names[[1L]]) {
 compile_loops <- function(code, env) {
   calls <- if (is.call(code)) all.names(code)
   # Compiled, return() would leave the code rather than the calling function.
-  if (!any(c("for", "while", "repeat") %in% calls) || has_own_return(code) ||
+  if (!any(c("for", "while", "repeat") %in% calls) ||
+        length(find_calls(code, "return")) > 0L ||
         compiler::enableJIT(-1L) < 3L) {
     return(code)
   }
@@ -32,21 +37,6 @@ compile_loops <- function(code, env) {
     ),
     error = function(condition) code
   )
-}
-
-# Whether return() is called outside any function that the code defines.
-has_own_return <- function(code) {
-  pending <- if ("return" %in% all.names(code)) list(code)
-  while (length(pending) > 0L) {
-    pending <- Filter(is.call, pending)
-    heads <- lapply(pending, `[[`, 1L)
-    if (any(vapply(heads, identical, NA, quote(return)))) {
-      return(TRUE)
-    }
-    pending <- pending[!vapply(heads, identical, NA, as.name("function"))]
-    pending <- do.call(c, lapply(pending, as.list))
-  }
-  FALSE
 }
 
 code_label <- function(code, width = 60L) {
@@ -69,27 +59,24 @@ run_first <- function(recorder, task, group, keeps_value = FALSE) {
   list(value = value, seconds = last_stretch(recorder)[["wall"]])
 }
 
-# Whether the clock must stop between repeats, to set each one up.
+# Whether the clock must stop between repeats, to copy their inputs.
 repeats_singly <- function(task) {
-  task$uses_foreach || length(task$inputs$private) > 0L
+  length(task$inputs$private) > 0L
 }
 
 # Silent repeats, until either limit is reached, or just one if they must come
 # singly. Returns the stretch's figures.
 run_repeats <- function(recorder, task, group, runs, seconds) {
   job <- list(
-    code = task$repeated, env = task$inputs$env,
+    code = task$repeated, env = task$repeat_env,
     is.repeat = !repeats_singly(task), runs = runs, seconds = seconds
   )
-  if (job$is.repeat) {
-    silently(run_stretch(recorder, task, group, job))
-  } else {
+  if (repeats_singly(task)) {
     recorder$copies_inputs <- TRUE
-    with_repeat_env(task, function(env) {
-      job$env <- env
-      silently(run_stretch(recorder, task, group, job))
-    })
+    job$env <- new.env(parent = job$env)
+    copy_variables(task$inputs$private, task$inputs$env, job$env)
   }
+  silently(run_stretch(recorder, task, group, job))
   last_stretch(recorder)
 }
 

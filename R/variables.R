@@ -1,4 +1,4 @@
-# Which variables a piece of code reads and assigns, as far as its text shows.
+# What a piece of code reads, assigns and calls, as far as its text shows.
 
 # Those that one of `codes` reads before it assigns them, and that one assigns.
 overwritten_inputs <- function(codes) {
@@ -89,4 +89,21 @@ cache_guard <- function(condition) {
       c(all.vars(condition), "!", "(", "$", "is.null", "is.na")
   )
   if (is_guard) utils::head(all.vars(condition), 1L)
+}
+
+# The calls to `name` that are outside any function that the code defines.
+find_calls <- function(code, name) {
+  found <- list()
+  pending <- if (name %in% all.names(code)) list(code)
+  while (length(pending) > 0L) {
+    pending <- Filter(is.call, pending)
+    found <- c(found, pending[vapply(pending, has_head, NA, name)])
+    pending <- pending[!vapply(pending, has_head, NA, "function")]
+    pending <- do.call(c, lapply(pending, as.list))
+  }
+  found
+}
+
+has_head <- function(code, names) {
+  is.call(code) && is.name(code[[1L]]) && as.character(code[[1L]]) %in% names
 }
