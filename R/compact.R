@@ -31,7 +31,7 @@ merge_functions <- function(x) {
 # One path may have had different text in different profiles.
 merge_files <- function(x) {
   same <- first_match(x$files$path)
-  shared <- which(same %in% same[duplicated(same)])
+  shared <- which(!is_sole(same))
   for (rows in split(shared, same[shared])) {
     while (length(rows) > 0L) {
       text <- x$files$text[[rows[[1L]]]]

@@ -43,14 +43,13 @@ same_source <- function(profiles) {
   }
   marks <- lapply(profiles, source_marks, without_place(unlist(placed)))
   pairs <- unique(merge(marks[[1L]], marks[[2L]], by = "mark")[-1L])
-  is_sole <- function(names) !names %in% names[duplicated(names)]
   rows <- is_sole(pairs[[1L]]) & is_sole(pairs[[2L]]) &
     pairs[[1L]] != pairs[[2L]]
   list(pairs[[1L]][rows], pairs[[2L]][rows])
 }
 
 # A `mark` for each known line of the functions with these `stems`, by `name`.
-# Lines with the same text are told apart by their order.
+# A line whose text is elsewhere in its file too says nothing.
 source_marks <- function(x, stems) {
   placed <- placed_names(x$functions$name)
   place <- sub("^.*? [(](.*)[)]$", "\\1", placed, perl = TRUE)
@@ -65,16 +64,15 @@ source_marks <- function(x, stems) {
   )
   lines <- take_rows(lines, which(lines$name %in% x$functions$name))
   lines <- take_rows(lines, without_place(lines$name) %in% stems)
-  numbered <- x$files$text
-  used <- occurs(lines$file, length(numbered))
-  numbered[used] <- lapply(numbered[used], function(text) {
-    same <- first_match(trimws(text))
-    count <- sequence(tabulate(same, length(same)))
-    paste(count[order(order(same))], trimws(text), recycle0 = TRUE)
+  texts <- x$files$text
+  used <- occurs(lines$file, length(texts))
+  texts[used] <- lapply(texts[used], function(text) {
+    text <- trimws(text)
+    replace(text, !is_sole(text), NA)
   })
-  text <- at_lines(numbered, lines$file, lines$line)
-  marks <- list(mark = paste(without_place(lines$name), text), name = lines$name)
-  new_table(take_rows(marks, !is.na(text)))
+  text <- at_lines(texts, lines$file, lines$line)
+  mark <- paste(without_place(lines$name), text)
+  new_table(take_rows(list(mark = mark, name = lines$name), !is.na(text)))
 }
 
 # The function that a version is one call to, unless it is one of base R's.
@@ -95,7 +93,7 @@ top_function <- function(x) {
 moved_functions <- function(names) {
   names <- lapply(names, placed_names)
   stems <- lapply(names, without_place)
-  sole <- lapply(stems, function(stem) setdiff(stem, stem[duplicated(stem)]))
+  sole <- lapply(stems, function(stem) stem[is_sole(stem)])
   shared <- intersect(sole[[1L]], sole[[2L]])
   Map(function(name, stem) name[match(shared, stem)], names, stems)
 }

@@ -221,6 +221,5 @@ name_versions <- function(codes) {
 }
 
 number_duplicates <- function(name) {
-  is_shared <- name %in% name[duplicated(name)]
-  make.unique(ifelse(is_shared, paste0(name, " #", seq_along(name)), name))
+  make.unique(ifelse(is_sole(name), name, paste0(name, " #", seq_along(name))))
 }

@@ -62,8 +62,8 @@ is_sole_method <- function(x, calls) {
   generic <- first_match(calls$generic %else% own_label(names)[label])
   is_sourceless <- is.na(calls$key) & calls$works & !calls$is_wrapper
   method <- calls$fun %else% ifelse(is_sourceless, 0L, NA)
-  is_sole <- !is.na(sole_value(generic, method, length(rows))[generic])
-  occurs(rows[is_sole | is.na(calls$fun)], length(is_local))
+  is_only <- !is.na(sole_value(generic, method, length(rows))[generic])
+  occurs(rows[is_only | is.na(calls$fun)], length(is_local))
 }
 
 # A name for each function that no other in the profile has.
@@ -96,7 +96,7 @@ without_place <- function(names) {
 # The file's name, or the whole path if another file has that name.
 file_labels <- function(paths) {
   short <- sub(".*[/\\\\]", "", paths)
-  ifelse(short %in% short[duplicated(short)], paths, short)
+  ifelse(is_sole(short), short, paths)
 }
 
 set_owners <- function(x, lines, shown, origin, seen) {

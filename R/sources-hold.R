@@ -33,7 +33,7 @@ set_filenames <- function(sources, names) {
 
 # A nameless srcfile also shares its name with any that R makes while recording.
 distinct_names <- function(srcfiles, name, is_open_ended) {
-  is_shared <- name %in% name[duplicated(name)] |
+  is_shared <- !is_sole(name) |
     (name == "" & is_open_ended) |
     (name == "<text>" & (is_open_ended | isTRUE(getOption("keep.source"))))
   logged <- name

@@ -217,7 +217,7 @@ short_paths <- function(paths, count) {
   while (any(is_open)) {
     pattern <- sprintf("(?s)^.*/((?:[^/]*/){%d}[^/]*)$", count - 1)
     short[is_open] <- sub(pattern, "\\1", distinct[is_open], perl = TRUE)
-    is_open <- short %in% short[duplicated(short)]
+    is_open <- !is_sole(short)
     count <- count + 1
   }
   short[match(paths, distinct)]

@@ -16,6 +16,11 @@ split_by_id <- function(values, id, count) {
   split(values, structure(id, levels = levels, class = "factor"))
 }
 
+# Whether no other value is the same.
+is_sole <- function(values) {
+  !values %in% values[duplicated(values)]
+}
+
 is_true <- function(values) {
   !is.na(values) & values
 }

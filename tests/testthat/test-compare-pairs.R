@@ -21,6 +21,19 @@ test_that("functions with no name are followed as lines are added", {
   }
 })
 
+test_that("functions that change places, or follow a new one, are not mixed", {
+  in_order <- function(order) {
+    bodies <- sprintf("    spin(%d)", order)
+    loops <- rbind(two_lambdas[[2L]], bodies, "  })")
+    source <- c("f <- function() {", loops, "}")
+    first <- 3L * seq_along(order) - 1L
+    paths <- sprintf("f:%d > lapply > FUN:%d", first, first + 1L)
+    profile_at(rep(paths, 100L * order), local_source(source))
+  }
+  expect_length(changed_functions(in_order(1:2), in_order(2:1)), 0L)
+  expect_length(changed_functions(in_order(1:2), in_order(0:2)), 0L)
+})
+
 test_that("a function is followed when its namesake stops running", {
   source <- local_source(c(
     "a <- list(run = function() {", "  spin(1)", "})",
