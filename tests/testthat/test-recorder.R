@@ -47,9 +47,9 @@ test_samplers("an error reaches the caller, and leaves a partial profile", {
 test_samplers("an error in a repeat or under torture leaves nothing", {
   count <- new.env()
   count$runs <- 0
-  expect_leaves_nothing(expect_error(
+  expect_leaves_nothing(suppressMessages(expect_error(
     prof_tree(if ((count$runs <- count$runs + 1) == 4) stop("fourth")), "fourth"
-  ))
+  )))
   expect_identical(prof_info(prof_last())$runs, 3)
   skip_on_cran()
   output <- run_in_new_r({
