@@ -9,17 +9,39 @@ with_foreach_exports <- function(code, env, parent) {
         !identical(operator, foreach::`%dopar%`)) {
     return(parent)
   }
-  exports <- new.env()
-  for (loop in find_calls(code, "%dopar%")) {
-    try(foreach::getexports(loop[[3L]], exports, env), silent = TRUE)
-  }
+  bodies <- lapply(find_calls(code, "%dopar%"), `[[`, 3L)
+  exports <- lapply(bodies, sent_variables, stand_ins(env))
+  child <- new.env(parent = parent)
   # Editing a copy adds no frame to the tree, as a wrapper would.
   loop <- as.name(names(formals(operator))[[1L]])
+  loop_body <- as.name(names(formals(operator))[[2L]])
   body(operator) <- bquote({
-    .(loop)$export <- c(.(loop)$export, setdiff(
-      .(names(exports)), c(.(loop)$noexport, .(loop)$argnames)
-    ))
+    if (identical(parent.env(parent.frame()), .(child))) {
+      is_this <- vapply(.(bodies), identical, NA, substitute(.(loop_body)))
+      .(loop)$export <- c(.(loop)$export, setdiff(
+        unlist(.(exports)[is_this]), c(.(loop)$noexport, .(loop)$argnames)
+      ))
+    }
     .(body(operator))
   })
-  list2env(list(`%dopar%` = compiler::cmpfun(operator)), parent = parent)
+  child$`%dopar%` <- compiler::cmpfun(operator)
+  child
+}
+
+# foreach's search forces arguments, so it is given a likeness of `env`. What is
+# still lazy is left out: the real run cannot have sent it.
+stand_ins <- function(env) {
+  likeness <- new.env()
+  for (name in names(env)[!vapply(names(env), is_lazy, NA, env)]) {
+    value <- .Call(C_settled_value, env, name)
+    is_local <- is.function(value) && identical(environment(value), env)
+    likeness[[name]] <- if (is_local) `environment<-`(value, likeness)
+  }
+  likeness
+}
+
+sent_variables <- function(body, env) {
+  sent <- new.env()
+  foreach::getexports(body, sent, env)
+  names(sent)
 }
