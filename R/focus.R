@@ -33,15 +33,15 @@ prof_focus <- function(x, what = NULL, file = NULL, line = NULL) {
   if (what == top_level_name) {
     return(prof_filter(x, keep = what))
   }
-  names <- full_names(x, what)
-  name <- if (length(names) == 2L) names[[2L]] else what
+  longer <- setdiff(full_names(x, what), what)
+  name <- if (length(longer) == 1L) longer else what
   is_inside <- shows_function(x, name)
   if (any(is_inside)) {
     return(focus_function(x, name, is_inside))
   }
   path <- sub(":[0-9]+$", "", what)
   if (length(matching_files(x, path)) == 0L) {
-    stop_no_function(x, name, setdiff(names, c(what, name)))
+    stop_no_function(x, name, setdiff(longer, name))
   }
   focus_place(x, path, if (path != what) as.numeric(sub(".*:", "", what)))
 }
