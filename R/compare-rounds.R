@@ -23,9 +23,7 @@ wanted_margin <- 0.04
 record_versions <- function(codes, envs, plan, settings) {
   names <- if (may_repeat(plan)) overwritten_inputs(codes)
   inputs <- lapply(envs, function(env) {
-    # If one has no value, the code is left to say so.
-    lapply(names, function(name) try(is.null(get(name, env)), silent = TRUE))
-    hold_inputs(names, codes, env)
+    hold_inputs(names, codes, env, is_eager = TRUE)
   })
   on.exit(lapply(inputs, release_inputs))
   tasks <- Map(new_task, codes, envs, inputs, list(settings), "prof_compare")

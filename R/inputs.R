@@ -8,30 +8,35 @@ least_private_bytes <- 1e5
 # Unless repeats were asked for, memory is not spent on holding more.
 most_held_bytes <- 1e8
 
-# Keeps the variables `names`, but for any that getting would run code. Returns
-# the child `env` that has them, the `names` there, and those of which each
+# Keeps the variables `names`, running code to get one only if `is_eager`.
+# Returns the child `env` that has them, and the bytes of those of which each
 # repeat needs a `private` copy, since the real run changes them in place.
-hold_inputs <- function(names, codes, env) {
-  names <- Filter(function(name) {
-    !is_lazy(name, env) && exists(name, env)
-  }, names)
+hold_inputs <- function(names, codes, env, is_eager = FALSE) {
+  names <- Filter(function(name) exists(name, env), names)
   if (length(names) == 0L) {
     return(list(env = env))
   }
+  held <- new.env(parent = env)
+  for (name in names[vapply(names, is_lazy, NA, env, inherits = TRUE)]) {
+    hold_lazy(name, env, held, is_eager)
+  }
+  names <- names[!vapply(names, is_lazy, NA, env, inherits = TRUE)]
+  # Or those that have just been forced would count as shared.
+  rm(list = intersect(names, names(held)), envir = held)
   replaced <- intersect(names, unlist(lapply(codes, used_variables, "replace")))
   bytes <- variable_bytes(replaced, env, is_unshared = TRUE)
-  held <- new.env(parent = env)
   copy_variables(replaced[bytes > 0], env, held)
-  lapply(setdiff(names, names(held)), hold_variable, env, held)
-  list(
-    env = held, names = names, private = replaced[bytes >= least_private_bytes]
-  )
+  for (name in setdiff(names, replaced[bytes > 0])) {
+    held[[name]] <- get(name, env)
+  }
+  list(env = held, held = held, private = bytes[bytes >= least_private_bytes])
 }
 
-hold_variable <- function(name, env, held) {
-  if (is_bound(name, env)) {
-    held[[name]] <- get(name, env)
-  } else {
+hold_lazy <- function(name, env, held, is_eager) {
+  if (is_eager) {
+    # If it has no value, the code is left to say so.
+    try(is.null(held[[name]] <- get(name, env)), silent = TRUE)
+  } else if (!is_bound(name, env)) {
     delayedAssign(name, get(name, parent.env(env)), assign.env = held)
   }
   NULL
@@ -39,8 +44,8 @@ hold_variable <- function(name, env, held) {
 
 # Or R would copy what was held when the user next changed it.
 release_inputs <- function(inputs) {
-  if (length(inputs$names) > 0L) {
-    rm(list = inputs$names, envir = inputs$env)
+  if (!is.null(inputs$held)) {
+    rm(list = names(inputs$held), envir = inputs$held)
   }
 }
 
@@ -48,8 +53,12 @@ is_bound <- function(name, env) {
   exists(name, env, inherits = FALSE)
 }
 
-# Whether getting a variable of `env` itself would run code.
-is_lazy <- function(name, env) {
+# Whether getting a variable would run code: an argument's or an active
+# binding's. One that `inherits` must exist.
+is_lazy <- function(name, env, inherits = FALSE) {
+  while (inherits && !is_bound(name, env)) {
+    env <- parent.env(env)
+  }
   .Call(C_is_lazy, env, name)
 }
 

@@ -62,10 +62,16 @@ record_code <- function(code, env, plan, settings, abandon_if = NULL) {
 # are the variables that the code overwrites.
 fit_plan <- function(plan, code, inputs, env) {
   lazy <- Filter(function(name) is_lazy(name, env), inputs)
-  unheld <- sprintf(
-    "overwrites %s, which cannot be kept for repeats unless you force() it",
-    quote_text(as.character(lazy))
-  )
+  unheld <- vapply(lazy, function(name) {
+    sprintf(
+      "overwrites %s, which cannot be kept for repeats %s", quote_text(name),
+      if (bindingIsActive(name, env)) {
+        "since it is an active binding"
+      } else {
+        "unless you force() it"
+      }
+    )
+  }, "")
   if (is.null(plan$times)) {
     if (is.name(code)) {
       # It may be a wrapper's lazy argument, which R evaluates only once.
@@ -79,7 +85,8 @@ fit_plan <- function(plan, code, inputs, env) {
     }
   } else if (length(lazy) > 0L) {
     inform_proftree("inputs", "The code %s.", unheld[[1L]])
-  } else if (plan$times > 1 && is.name(code) && is_lazy(code, env)) {
+  } else if (plan$times > 1 && is.name(code) && is_lazy(code, env) &&
+               !bindingIsActive(code, env)) {
     warn_proftree("times", paste(
       "%s is an argument, which R evaluates only once, so there is one run.",
       "To repeat its code, pass substitute() of it with `quoted = TRUE`."

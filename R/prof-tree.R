@@ -2,8 +2,9 @@
 #'
 #' `prof_tree()` runs code under a sampling profiler and returns its call tree.
 #' **Quick code is run many times.** Only the first run assigns your variables
-#' or prints, but other effects, such as writing a file, changing an environment
-#' or `<<-`, happen on every run. Use `times = 1` to run the code exactly once.
+#' or prints, but other effects, such as writing a file, changing an
+#' environment, `<<-` or data.table's `:=`, happen on every run. Use `times = 1`
+#' to run the code exactly once.
 #'
 #' @section Evaluation:
 #' Unless `times` is given, the code runs once. If that took half of
@@ -23,10 +24,11 @@
 #' that is changed in place, as by `x[i] <- 0`, is copied before each repeat,
 #' outside the clock. Stopping the clock adds about 10 microseconds to each.
 #'
-#' What is kept counts in the peak heap. If it is over 100 MB, or is an argument
-#' that was not evaluated yet, the code runs once unless you give `times`. Such
-#' an argument is never kept, so [force()] it first. Code that asks about its
-#' function's call, as [missing()] and [parent.frame()] do, needs `times = 1`.
+#' What is kept counts in the peak heap. If it is over 100 MB, an active binding
+#' or an argument that was not evaluated yet, the code runs once unless you give
+#' `times`. The last two are never kept, so [force()] such an argument first.
+#' Code that asks about its function's call, as [missing()] and [parent.frame()]
+#' do, needs `times = 1`.
 #'
 #' An error or an interrupt reaches you unchanged, and `prof_last()` then has
 #' the profile up to that point.

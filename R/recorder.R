@@ -31,8 +31,7 @@ with_recorder <- function(settings, code, env, keep, run) {
   on.exit(keep(collect_profiles(recorder)), add = TRUE)
   start_recorder(recorder, code, env)
   recorder$status <- "stopped"
-  calls <- lapply(code, function(code) setdiff(all.names(code), all.vars(code)))
-  if (any(global_handler_calls %in% unlist(calls))) {
+  if (any(vapply(code, sets_global_handlers, NA))) {
     run(recorder)
   } else {
     withCallingHandlers(
@@ -44,11 +43,14 @@ with_recorder <- function(settings, code, env, keep, run) {
   recorder$status <- "complete"
 }
 
-# Base R's, rlang's and progressr's. They fail under any handler, such as ours.
-global_handler_calls <- c(
-  "globalCallingHandlers", "global_entrace", "global_handle",
-  "global_prompt_install", "handlers"
-)
+# By the calls of base R, rlang or progressr, which fail under any handler.
+sets_global_handlers <- function(code) {
+  calls <- setdiff(all.names(code), all.vars(code))
+  any(calls %in% c(
+    "globalCallingHandlers", "global_entrace", "global_handle",
+    "global_prompt_install"
+  )) || ("handlers" %in% calls && any(grepl("global =", deparse(code))))
+}
 
 new_recorder <- function(settings) {
   check_profiler_free()
@@ -160,13 +162,13 @@ stretch_marker <- function(recorder) {
   paste0(marker_prefix, if (is_timer) length(recorder$stretches) + 1L)
 }
 
-end_stretch <- function(recorder, group) {
+end_stretch <- function(recorder, group, copied = 0) {
   stretch <- .Call(C_take_stretch)
   if (stretch[["runs"]] > 0) {
     before <- runs_of(recorder, group)
     recorder$runs[[group]] <- before + as.integer(stretch[["runs"]])
     recorder$stretches[[length(recorder$stretches) + 1L]] <-
-      c(stretch, group = group, first.run = before + 1L)
+      c(stretch, group = group, first.run = before + 1L, copied = copied)
   }
 }
 
@@ -174,8 +176,9 @@ last_stretch <- function(recorder) {
   recorder$stretches[[length(recorder$stretches)]]
 }
 
-# A row for each stretch: `group`, `first.run`, `runs`, and the seconds of
-# `wall`, `cpu`, `thread.cpu` and `child.cpu`, and its `start` by now().
+# A row for each stretch: `group`, `first.run`, `runs`, the seconds of `wall`,
+# `cpu`, `thread.cpu` and `child.cpu`, its `start` by now(), and the bytes of
+# inputs that were `copied` before it.
 stretch_table <- function(recorder) {
   columns <- names(recorder$stretches[[1L]])
   figures <- matrix(unlist(recorder$stretches), length(columns))

@@ -72,9 +72,9 @@ run_repeats <- function(recorder, task, group, runs, seconds) {
     is.repeat = !repeats_singly(task), runs = runs, seconds = seconds
   )
   if (repeats_singly(task)) {
-    recorder$copies_inputs <- TRUE
+    job$copied <- sum(task$inputs$private)
     job$env <- new.env(parent = job$env)
-    copy_variables(task$inputs$private, task$inputs$env, job$env)
+    copy_variables(names(task$inputs$private), task$inputs$env, job$env)
   }
   silently(run_stretch(recorder, task, group, job))
   last_stretch(recorder)
@@ -97,7 +97,7 @@ run_stretch <- function(recorder, task, group, job) {
     job$before <- quote(gctorture(TRUE))
     job$after <- quote(gctorture(FALSE))
   }
-  on.exit(end_stretch(recorder, group), add = TRUE)
+  on.exit(end_stretch(recorder, group, job$copied %||% 0), add = TRUE)
   marker <- stretch_marker(recorder)
   scope <- list2env(list(job = job))
   scope[[task$runner]] <- call_evaluate
@@ -140,11 +140,24 @@ silently <- function(code) {
     warning = function(condition) tryInvokeRestart("muffleWarning"),
     # R reports an error before it leaves any function.
     error = function(condition) {
-      end_silence()
-      inform_proftree("repeat", paste(
-        "The first run worked, but a repeat failed. Each repeat runs in a",
-        "child environment; `times = 1` runs the code only once."
-      ))
+      muffle_if_reported(sys.nframe())
+      if (is_silent) {
+        end_silence()
+        inform_proftree("repeat", paste(
+          "The first run worked, but a repeat failed. Each repeat runs in a",
+          "child environment; `times = 1` runs the code only once."
+        ))
+      }
     }
   )
+}
+
+# Code may pass an error that it caught to message() or warning(). Those signal
+# it straight from their restart, at most two frames before the `handler`.
+muffle_if_reported <- function(handler) {
+  restart <- computeRestarts()[[1L]]
+  is_near <- vapply(sys.frames()[handler - 1:2], identical, NA, restart[[2L]])
+  if (any(is_near) && startsWith(restart[[1L]], "muffle")) {
+    invokeRestart(restart)
+  }
 }

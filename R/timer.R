@@ -107,11 +107,10 @@ weigh_timer_samples <- function(x, recorder, remainder) {
   stretch <- timer_stretches(x, recorder)
   samples <- take_rows(x$samples, !is.na(stretch))
   stretch <- stretch[!is.na(stretch)]
-  # A stretch's first sample also has the growth from before it began.
-  if (isTRUE(recorder$copies_inputs)) {
-    for (name in intersect(sample_amounts, names(samples))) {
-      samples[[name]][!duplicated(stretch)] <- 0
-    }
+  # The heap's changes include the copies that were made between stretches.
+  copied <- diff(c(0, cumsum(stretches$copied)[stretch]))
+  for (name in intersect(c("alloc", "release"), names(samples))) {
+    samples[[name]] <- pmax(samples[[name]] - copied, 0)
   }
   samples$group <- as.integer(stretches$group[stretch])
   samples$run <- spread_over_runs(stretch, stretches)

@@ -78,8 +78,9 @@ recorded, or \code{NULL} if there is none.
 \description{
 \code{prof_tree()} runs code under a sampling profiler and returns its call tree.
 \strong{Quick code is run many times.} Only the first run assigns your variables
-or prints, but other effects, such as writing a file, changing an environment
-or \verb{<<-}, happen on every run. Use \code{times = 1} to run the code exactly once.
+or prints, but other effects, such as writing a file, changing an
+environment, \verb{<<-} or data.table's \verb{:=}, happen on every run. Use \code{times = 1}
+to run the code exactly once.
 }
 \section{Evaluation}{
 
@@ -100,10 +101,11 @@ whatever \verb{<<-} does to the original. A cache, as in
 that is changed in place, as by \code{x[i] <- 0}, is copied before each repeat,
 outside the clock. Stopping the clock adds about 10 microseconds to each.
 
-What is kept counts in the peak heap. If it is over 100 MB, or is an argument
-that was not evaluated yet, the code runs once unless you give \code{times}. Such
-an argument is never kept, so \code{\link[=force]{force()}} it first. Code that asks about its
-function's call, as \code{\link[=missing]{missing()}} and \code{\link[=parent.frame]{parent.frame()}} do, needs \code{times = 1}.
+What is kept counts in the peak heap. If it is over 100 MB, an active binding
+or an argument that was not evaluated yet, the code runs once unless you give
+\code{times}. The last two are never kept, so \code{\link[=force]{force()}} such an argument first.
+Code that asks about its function's call, as \code{\link[=missing]{missing()}} and \code{\link[=parent.frame]{parent.frame()}}
+do, needs \code{times = 1}.
 
 An error or an interrupt reaches you unchanged, and \code{prof_last()} then has
 the profile up to that point.

@@ -72,6 +72,10 @@ static void count_bytes(size_count *self, SEXP value, int depth) {
                           : depth > DEEPEST_LIST || !Rf_isVector(value)) {
     return;
   }
+  // A sequence such as 1:n has no data.
+  if (DATAPTR_OR_NULL(value) == NULL) {
+    return;
+  }
   const int type = (int)TYPEOF(value);
   const double each = type == RAWSXP                       ? 1
                       : (type == INTSXP || type == LGLSXP) ? 4

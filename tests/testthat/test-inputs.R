@@ -106,6 +106,12 @@ test_samplers("the copies for repeats are in no figure", {
   expect_false(isTRUE(prof_info(profile)$alloc > 2e6))
 })
 
+test_samplers("the copies for repeats hide none of the code's allocation", {
+  x <- numeric(2e4)
+  profile <- prof_tree(x[1L] <- sum(stats::runif(1e5)), times = 300)
+  expect_gt(prof_info(profile)$alloc, 1e5)
+})
+
 test_that("only a plain test of a variable guards a cache", {
   expect_length(uncached_inputs(quote(if (!done) done <- TRUE)), 0L)
   expect_length(uncached_inputs(quote(if (is.null(s$a)) s$a <- 1)), 0L)
@@ -125,13 +131,48 @@ test_that("code whose inputs cannot be held runs once, unless asked", {
   expect_identical(n, 3)
   expect_message(n <- f(3), "\"n\"", class = "proftree_message_inputs")
   expect_identical(n, 3)
-  large <- seq_len(1e8)
+  large <- raw(1.01e8)
   expect_message(
     x <- prof_tree(large <- large, target.time = 60), "100 MB",
     class = "proftree_message_once"
   )
   expect_identical(prof_info(x)$runs, 1)
   expect_identical(prof_info(prof_tree(large <- large, times = 2))$runs, 2)
+  compact <- seq_len(1e8)
+  expect_silent(prof_tree(compact <- compact, target.time = 0.05))
+})
+
+test_that("a variable of an enclosing function is held too", {
+  seen <- list2env(list(values = NULL))
+  x <- 1
+  raise <- function() x <<- x + 10
+  local(prof_tree(times = 3, {
+    seen$values <- c(seen$values, x)
+    x <- x + 1
+    raise()
+  }))
+  expect_identical(seen$values, c(1, 1, 1))
+})
+
+test_that("an active binding is not taken for an argument", {
+  state <- list2env(list(value = 1, seen = NULL))
+  makeActiveBinding("x", env = environment(), function(value) {
+    if (missing(value)) state$value else state$value <- value
+  })
+  step <- function(x) {
+    state$seen <- c(state$seen, x)
+    x + 1
+  }
+  prof_compare(x <- step(x), step(x), times = 3)
+  expect_identical(state$seen, c(1, 2, 1, 1, 1, 1))
+  expect_identical(prof_info(prof_tree(x, times = 4))$runs, 4)
+  expect_message(prof_tree(x <- x + 1, target.time = 60), "active binding")
+})
+
+test_that("an argument that a comparison forces is changed in place", {
+  skip_without_counted_memory()
+  f <- function(x) prof_compare(x[1L] <- 2, sqrt(2), times = 3)
+  expect_lt(prof_info(f(numeric(1e6))$profiles[[1L]])$alloc, 1e6)
 })
 
 test_that("a lazy argument is one run, whatever `times` says", {
@@ -145,4 +186,19 @@ test_that("an error in a repeat comes with its explanation", {
   expect_message(
     expect_error(f(), "missing"), class = "proftree_message_repeat"
   )
+})
+
+test_that("an error that the code only reports is silent in repeats", {
+  seen <- list2env(list(count = 0))
+  count_error <- function(condition) {
+    seen$count <- seen$count + 1
+    invokeRestart(computeRestarts()[[1L]])
+  }
+  for (report in list(message, warning)) {
+    expect_silent(withCallingHandlers(
+      prof_tree(report(simpleError("reported")), times = 3),
+      error = count_error
+    ))
+  }
+  expect_identical(seen$count, 2)
 })

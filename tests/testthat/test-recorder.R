@@ -42,6 +42,9 @@ test_samplers("an error reaches the caller, and leaves a partial profile", {
   expect_identical(prof_info(prof_last())$status, "error")
   expect_about(prof_info(prof_last())$wall, 0.1, 0, 3)
   expect_error(prof_tree(no_such), "no_such")
+  handlers <- function() stop("not progressr's")
+  expect_error(prof_tree(handlers()), "progressr")
+  expect_identical(prof_info(prof_last())$status, "error")
 })
 
 test_samplers("an error in a repeat or under torture leaves nothing", {
