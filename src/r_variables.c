@@ -67,6 +67,7 @@ typedef struct {
   double bytes;
 } size_count;
 
+// NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_LIST
 static void count_bytes(size_count *self, SEXP value, int depth) {
   if (self->only_unshared ? !is_unshared(value, depth)
                           : depth > DEEPEST_LIST || !Rf_isVector(value)) {
@@ -97,6 +98,7 @@ static SEXP ffi_variable_bytes(SEXP env, SEXP name, SEXP only_unshared,
 }
 
 // What is shared stays so, since R would copy that too on a change.
+// NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_LIST
 static SEXP copy_unshared(SEXP value, int depth) {
   if (!is_unshared(value, depth)) {
     return value;
