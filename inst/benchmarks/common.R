@@ -13,10 +13,23 @@ cached_file <- function(name, write) {
   if (!file.exists(path)) {
     unfinished <- paste0(path, ".", Sys.getpid())
     on.exit(unlink(unfinished))
-    write(unfinished)
+    run_apart(write(unfinished))
     file.rename(unfinished, path)
   }
   path
+}
+
+# In a fork where there are forks. The strings of a large input would leave R's
+# tables larger, and so every later collection slower.
+run_apart <- function(expr) {
+  if (.Platform$OS.type != "unix") {
+    return(expr)
+  }
+  fork <- parallel::mcparallel(is.null(expr), mc.set.seed = FALSE)
+  result <- parallel::mccollect(fork)[[1L]]
+  if (!is.logical(result)) {
+    stop("An input could not be made. ", result)
+  }
 }
 
 # Median seconds of up to `runs` evaluations; fewer once `budget` is spent.

@@ -1,6 +1,6 @@
 # Every function that takes a profile or a log, on small, large and odd inputs,
 # beside the peers and the cost of merely reading or writing the file. It takes
-# up to five minutes. Arguments choose shapes and leave out the peers:
+# up to ten minutes. Arguments choose shapes and leave out the peers:
 #   Rscript wide.R deep names --alone
 suppressMessages(library(proftree))
 source(system.file("benchmarks", "common.R", package = "proftree"))
@@ -154,7 +154,7 @@ time_jobs <- function(path) {
   time <- function(job) {
     tryCatch(
       suppressMessages(median_time(
-        eval(job, inputs), 5L, budget = 0.5, function() unlink(inputs$out)
+        eval(job, inputs), 5L, budget = 4, function() unlink(inputs$out)
       )),
       proftree_error_not_recorded = function(condition) NA_real_
     )
