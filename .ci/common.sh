@@ -85,9 +85,9 @@ use_tarball() {
   fi
 }
 
-# Installs the npm packages that a folder's lock file names.
+# Installs the npm packages that the lock file names.
 use_npm() {
-  if [[ ! $1/node_modules/.package-lock.json -nt $1/package-lock.json ]]; then
-    retry quietly npm ci --prefix "$1" --prefer-offline --no-audit --no-fund
+  if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+    retry quietly npm ci --prefer-offline --no-audit --no-fund
   fi
 }

@@ -2,5 +2,5 @@
 source .ci/common.sh
 
 use_proftree
-use_npm .
+use_npm
 npm test --silent

@@ -2,5 +2,5 @@
 source .ci/common.sh
 
 use_proftree
-use_npm tools/exports
-npm test --silent --prefix tools/exports
+use_npm
+npm run --silent exports

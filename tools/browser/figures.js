@@ -1,6 +1,6 @@
 // Takes the README's pictures of the viewer: R_LIBS=library npm run figures
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -14,13 +14,13 @@ const FIGURES = [
   ["viewer-comparison", "comparison", "light", []],
 ];
 
-const folder = mkdtempSync(join(tmpdir(), "proftree-figures-"));
-execFileSync("Rscript", ["tools/browser/figures.R", folder]);
-const browser = await launchChromium();
+using folder = mkdtempDisposableSync(join(tmpdir(), "proftree-figures-"));
+execFileSync("Rscript", ["tools/browser/figures.R", folder.path]);
+await using browser = await launchChromium();
 for (const [file, name, colorScheme, keys] of FIGURES) {
   const viewport = { width: 1100, height: 680 };
   const page = await browser.newPage({ viewport, colorScheme });
-  await page.goto(pathToFileURL(join(folder, `${name}.html`)).href);
+  await page.goto(pathToFileURL(join(folder.path, `${name}.html`)).href);
   await page.waitForSelector("[aria-busy=false]");
   for (const key of keys) await page.keyboard.press(key);
   await page.locator("h1").click();
@@ -36,5 +36,3 @@ for (const [file, name, colorScheme, keys] of FIGURES) {
     path,
   ]);
 }
-await browser.close();
-rmSync(folder, { recursive: true });

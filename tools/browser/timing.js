@@ -61,19 +61,15 @@ async function timeActions() {
 const [tool, file] = process.argv.slice(2);
 // A page that is stuck cannot be closed; on exit Playwright ends its browser.
 setTimeout(() => process.exit(1), LIMIT_MS).unref();
-const browser = await launchChromium();
-try {
-  const page = await browser.newPage({
-    viewport: { width: 1400, height: 900 },
-  });
-  page.setDefaultTimeout(0);
-  await page.addInitScript(watchFirstPaint, tool);
-  await page.goto(pathToFileURL(file).href, { waitUntil: "commit" });
-  const paint = await (
-    await page.waitForFunction(() => Reflect.get(window, "painted"))
-  ).jsonValue();
-  const actions = tool === "profvis" ? {} : await page.evaluate(timeActions);
-  console.log(JSON.stringify({ paint, ...actions }));
-} finally {
-  await browser.close();
-}
+await using browser = await launchChromium();
+const page = await browser.newPage({
+  viewport: { width: 1400, height: 900 },
+});
+page.setDefaultTimeout(0);
+await page.addInitScript(watchFirstPaint, tool);
+await page.goto(pathToFileURL(file).href, { waitUntil: "commit" });
+const paint = await (
+  await page.waitForFunction(() => Reflect.get(window, "painted"))
+).jsonValue();
+const actions = tool === "profvis" ? {} : await page.evaluate(timeActions);
+console.log(JSON.stringify({ paint, ...actions }));

@@ -1,15 +1,16 @@
 // Reads every export with its real reader, and compares each function's self
 // and total time with prof_functions(). With proftree installed in R_LIBS:
 //
-//   npm ci --prefix tools/exports && npm test --prefix tools/exports
+//   npm ci && npm run exports
 //
 // It needs go, perl, callgrind_annotate, dot and chromium (or CHROMIUM),
 // flamegraph.pl (Debian's, or FLAMEGRAPH), and R's jsonlite, profvis and
 // proftools.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempDisposableSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { launchChromium } from "../browser/chromium.js";
 import * as programs from "./programs.js";
 import { differences } from "./times.js";
 import * as viewers from "./viewers.js";
@@ -117,19 +118,14 @@ async function checkViewers({ name, path, runs, main, workers }, browser) {
   }
 }
 
-const folder = mkdtempSync(join(tmpdir(), "proftree-exports-"));
-const browser = await viewers.startBrowser();
-try {
-  const script = join(import.meta.dirname, "export.R");
-  execFileSync("Rscript", [script, folder], { stdio: "inherit" });
-  /** @type {Case[]} */
-  const cases = JSON.parse(readFileSync(join(folder, "cases.json"), "utf8"));
-  for (const profile of cases) {
-    checkPrograms(profile);
-    checkLog(profile);
-    await checkViewers(profile, browser);
-  }
-} finally {
-  await browser.close();
-  rmSync(folder, { recursive: true });
+using folder = mkdtempDisposableSync(join(tmpdir(), "proftree-exports-"));
+await using browser = await launchChromium();
+const script = join(import.meta.dirname, "export.R");
+execFileSync("Rscript", [script, folder.path], { stdio: "inherit" });
+/** @type {Case[]} */
+const cases = JSON.parse(readFileSync(join(folder.path, "cases.json"), "utf8"));
+for (const profile of cases) {
+  checkPrograms(profile);
+  checkLog(profile);
+  await checkViewers(profile, browser);
 }

@@ -1,24 +1,12 @@
 // The readers that are written in JavaScript: speedscope and Chrome's DevTools.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, delimiter, join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 // @ts-expect-error This module of the package has no declarations.
 import { analyzeTrace } from "@paulirish/trace_engine/analyze-trace.mjs";
 import { Ajv } from "ajv";
-import { chromium } from "playwright-core";
 import { timesOfFrames } from "./times.js";
 
-const release = new URL(
-  "node_modules/speedscope/dist/release/",
-  import.meta.url,
-);
-
-export function startBrowser() {
-  const found = (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find((path) => existsSync(path));
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? found });
-}
+const release = import.meta.resolve("speedscope/dist/release/");
 
 /** @param {string} file */
 export function checkSpeedscopeSchema(file) {
@@ -50,7 +38,7 @@ export async function readInSpeedscope(browser, file, count) {
   const args = JSON.stringify([basename(file), readFileSync(file, "base64")]);
   writeFileSync(`${file}.js`, `speedscope.loadFileFromBase64(...${args})`);
   // The table draws only the rows that are in view.
-  const page = await browser.newPage({
+  await using page = await browser.newPage({
     viewport: { width: 900, height: 16000 },
     offline: true,
   });
@@ -79,7 +67,6 @@ export async function readInSpeedscope(browser, file, count) {
       })),
     );
   }
-  await page.close();
   return tables;
 }
 
