@@ -231,7 +231,8 @@ summarise_times <- function(log, with_memory, lines, basenames) {
   text <- tokens$text[rows]
   self <- ticks$self[rows]
   total <- ticks$total[rows]
-  whole <- sum(self) * ticks$seconds
+  busy <- which(self > 0)
+  whole <- sum_as_original(self[busy] * ticks$seconds, text[busy])
   digits <- time_digits(log)
   columns <- list(
     self.time = round(self * ticks$seconds, digits),
@@ -243,7 +244,6 @@ summarise_times <- function(log, with_memory, lines, basenames) {
   sorted <- function(order) summary_table(columns, growth, text, order)
   rank <- tie_ranks(text, row_ids(first_match(total), first_match(self)))
   by_total <- sorted(order(-total, -self, rank))
-  busy <- which(self > 0)
   c(
     list(
       by.self = sorted(busy[order(-self[busy], -total[busy], rank[busy])]),
@@ -254,8 +254,16 @@ summarise_times <- function(log, with_memory, lines, basenames) {
       file_rank <- match(file, sort(unique(file)))
       list(by.line = sorted(order(file_rank, tokens$line[rows])))
     },
-    list(sample.interval = interval, sampling.time = whole)
+    list(sample.interval = interval, sampling.time = sum(self) * ticks$seconds)
   )
+}
+
+# A sum's last bit decides how a percentage such as 3.125 is rounded. Where
+# sum() has no extra precision, as on Apple's processors, that bit depends on
+# the order, which for summaryRprof() is by name.
+sum_as_original <- function(seconds, names) {
+  has_extra_precision <- sum(c(1, 2^-60, -1)) > 0
+  sum(if (has_extra_precision) seconds else seconds[order(names)])
 }
 
 # Ranks each text within its group, as the locale sorts. That is slow, and far

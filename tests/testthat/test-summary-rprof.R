@@ -72,6 +72,11 @@ test_that("tables of times are identical on generated logs", {
   }
 })
 
+test_that("a percentage that ends in a half is rounded alike", {
+  stacks <- rep(c("\"a\" ", "\"b\" ", "\"c\" "), c(1L, 7L, 24L))
+  expect_same_summary(local_log(c("sample.interval=100000", stacks)))
+})
+
 test_that("series and statistics are identical on generated logs", {
   withr::local_seed(2L)
   for (i in 1:20) {
