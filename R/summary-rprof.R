@@ -262,7 +262,7 @@ summarise_times <- function(log, with_memory, lines, basenames) {
 # sum() has no extra precision, as on Apple's processors, that bit depends on
 # the order, which for summaryRprof() is by name.
 sum_as_original <- function(seconds, names) {
-  has_extra_precision <- sum(c(1, 2^-60, -1)) > 0
+  has_extra_precision <- sum(c(1, .Machine$double.eps / 4, -1)) > 0
   sum(if (has_extra_precision) seconds else seconds[order(names)])
 }
 
