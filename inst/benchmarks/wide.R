@@ -190,7 +190,9 @@ job_memory <- function(path) {
 
 # Peers that fail or pass the limit give NA.
 time_peers <- function(path, ours) {
-  vapply(peers, function(peer) eval(bquote(peer_time(.(peer), 6))), 0) / ours
+  limits <- ifelse(names(peers) == "summaryRprof", 20, 6)
+  time <- function(peer, limit) eval(bquote(peer_time(.(peer), .(limit))))
+  mapply(time, peers, limits) / ours
 }
 
 print_matrix <- function(title, values) {
@@ -223,7 +225,7 @@ if (!"--alone" %in% arguments) {
   ratios <- rbind(ratios, mapply(time_peers, paths, ours))
 }
 print_matrix(
-  "Peers over prof_read() + prof_functions(); NA failed or passed 6 s", ratios
+  "Peers over prof_read() + prof_functions(); NA failed or timed out", ratios
 )
 
 cat("\nSlower than the read, and by how many times\n")
