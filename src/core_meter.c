@@ -141,6 +141,8 @@ heap_change meter_read(heap_meter *self, event_kind kind, const reading *now,
   self->logged += now->batched;
   self->flood = 0;
   if ((now->flags & READING_NO_LEVELS) != 0) {
+    // Or the next levels would count this vector again.
+    self->logged += rise(VECTOR_HEADER_BYTES, now->bytes);
     return change;
   }
   if (self->has_last) {

@@ -117,12 +117,15 @@ test_that("torture gives memory by line", {
   skip_on_cran()
   output <- run_in_new_r({
     code <- c("{", "a <- numeric(100)", "b <- numeric(3000)", "a[1] <- 1", "}")
-    x <- prof_tree(
-      parse(text = code, keep.source = TRUE)[[1L]],
-      quoted = TRUE, gc = "torture", times = 1
-    )
-    lines <- prof_lines(x)
-    cat(lines$alloc[match(2:3, lines$line)], gctorture(FALSE), sep = "\n")
+    # Each figure rests on a single record, so take the median of three.
+    allocs <- replicate(3L, {
+      lines <- prof_lines(prof_tree(
+        parse(text = code, keep.source = TRUE)[[1L]],
+        quoted = TRUE, gc = "torture", times = 1
+      ))
+      lines$alloc[match(2:3, lines$line)]
+    })
+    cat(apply(allocs, 1L, median, na.rm = TRUE), gctorture(FALSE), sep = "\n")
   })
   expect_about(as.numeric(output[[1L]]), 848, 0, 0.1)
   expect_about(as.numeric(output[[2L]]), 24048, 0, 0.01)
