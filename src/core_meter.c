@@ -134,17 +134,9 @@ static void time_collections(heap_meter *self, event_kind kind,
   }
 }
 
-heap_change meter_read(heap_meter *self, event_kind kind, const reading *now,
-                       bool is_in_gc) {
+static heap_change read_levels(heap_meter *self, const reading *now,
+                               bool is_in_gc) {
   heap_change change = {0};
-  time_collections(self, kind, now, is_in_gc);
-  self->logged += now->batched;
-  self->flood = 0;
-  if ((now->flags & READING_NO_LEVELS) != 0) {
-    // Or the next levels would count this vector again.
-    self->logged += rise(VECTOR_HEADER_BYTES, now->bytes);
-    return change;
-  }
   if (self->has_last) {
     const double muted = vector_rate(&self->rates[1]);
     const double loggable = rise(vector_rate(&self->rates[0]), muted);
@@ -157,10 +149,23 @@ heap_change meter_read(heap_meter *self, event_kind kind, const reading *now,
   } else {
     self->logged = 0;
   }
-  self->logged += rise(VECTOR_HEADER_BYTES, now->bytes);
   self->recent_large[self->readings++ % RECENT_READINGS] = now->levels.large;
   self->last = *now;
   self->has_last = true;
   self->was_in_gc = is_in_gc;
+  return change;
+}
+
+heap_change meter_read(heap_meter *self, event_kind kind, const reading *now,
+                       bool is_in_gc) {
+  heap_change change = {0};
+  time_collections(self, kind, now, is_in_gc);
+  self->logged += now->batched;
+  self->flood = 0;
+  if ((now->flags & READING_NO_LEVELS) == 0) {
+    change = read_levels(self, now, is_in_gc);
+  }
+  // The next levels will include this vector, which is counted already.
+  self->logged += rise(VECTOR_HEADER_BYTES, now->bytes);
   return change;
 }
