@@ -125,7 +125,8 @@ test_that("torture gives memory by line", {
       ))
       lines$alloc[match(2:3, lines$line)]
     })
-    cat(apply(allocs, 1L, median, na.rm = TRUE), gctorture(FALSE), sep = "\n")
+    allocs[is.na(allocs)] <- 0
+    cat(apply(allocs, 1L, median), gctorture(FALSE), sep = "\n")
   })
   expect_about(as.numeric(output[[1L]]), 848, 0, 0.1)
   expect_about(as.numeric(output[[2L]]), 24048, 0, 0.01)
