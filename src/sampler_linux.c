@@ -82,11 +82,12 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
     return;
   }
   if (is_unwinding()) {
-    if (info->si_code == SI_QUEUE) {
-      abandon_guarded_step();
-    } else {
+    if (info->si_code != SI_QUEUE) {
       // A tick that came while an allocation was being recorded.
       target_acknowledge();
+    } else if (is_waiting_for_lock(context)) {
+      // Had the unwinder got the lock meanwhile, leaving would keep it forever.
+      abandon_guarded_step();
     }
     return;
   }

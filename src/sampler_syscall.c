@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -231,6 +232,12 @@ interruption inspect_interruption(const ucontext_t *context,
         what.damage != CALL_UNHARMED || is_pure_wait(what.number);
   }
   return what;
+}
+
+bool is_waiting_for_lock(const ucontext_t *context) {
+  const interruption what = inspect_interruption(context, &(thread_state){0});
+  return what.damage == CALL_REWOUND && what.number == SYS_futex &&
+         (context->uc_mcontext.gregs[REG_RSI] & FUTEX_CMD_MASK) == FUTEX_WAIT;
 }
 
 // One copy only, since its address identifies it.

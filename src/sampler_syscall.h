@@ -53,6 +53,9 @@ code_position interrupted_position(const ucontext_t *context);
 interruption inspect_interruption(const ucontext_t *context,
                                   const thread_state *before);
 
+// Whether the signal has cut short a wait for a mutex, which is thus not held.
+bool is_waiting_for_lock(const ucontext_t *context);
+
 bool needs_resuming(const ucontext_t *context, interruption what,
                     int our_signal);
 

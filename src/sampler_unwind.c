@@ -6,7 +6,7 @@
 //   list, when the signal lands in either. Such a sample gets one frame only.
 // - Before GCC 12 and glibc 2.35 it takes the loader's lock, and up to GCC 12
 //   one of its own if a JIT has registered code. If it blocks, the clock thread
-//   signals again and the walk is abandoned.
+//   signals again, and the walk is abandoned if it is still waiting.
 // - Wrong unwind tables, as in hand-written assembly, make it read wild
 //   addresses. A fault also abandons the walk.
 //
